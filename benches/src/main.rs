@@ -1,0 +1,3 @@
+//! Side-by-side benchmarks and their baselines.
+
+fn main() {}

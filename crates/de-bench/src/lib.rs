@@ -1,0 +1,1 @@
+//! Reproducible Monte Carlo experiments on dying and sleeping experts.

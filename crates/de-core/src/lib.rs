@@ -1,0 +1,1 @@
+//! Online learners for experts that leave, sleep or join, with their regret bounds.

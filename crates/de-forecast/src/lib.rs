@@ -1,0 +1,1 @@
+//! Combine forecasts whose authors leave, skip and join.

@@ -1,0 +1,1 @@
+//! Print-quality line, band and stacked plots as PNG, with no system font.

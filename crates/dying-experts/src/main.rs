@@ -1,0 +1,3 @@
+//! Online learning and forecast combination when experts leave, sleep or join.
+
+fn main() {}
