@@ -1,0 +1,75 @@
+//! What the machinery asks of a set of rules of play.
+//!
+//! Sweeps, threads, shards, summaries and errors know nothing of how a game goes. A protocol turns
+//! names and parameters into a [`Contest`], and a contest turns a [`Trial`] into [`Score`]s.
+
+use de_adversary::{Stream, stream};
+use serde::{Deserialize, Serialize};
+
+use crate::{AnyError, ExperimentError, Seat};
+
+/// Rules of play, with their lists of learners and adversaries.
+pub trait Protocol {
+    /// Sets the `learners` against one adversary at one point of the sweep.
+    ///
+    /// Read every parameter here, through [`Seat::read`]: a key that is not read now is refused as
+    /// unknown. Contests are all kept until the run ends, so leave large buffers to the trials.
+    fn prepare(
+        &self,
+        adversary: &Seat,
+        learners: &[Seat],
+    ) -> Result<Box<dyn Contest>, ExperimentError>;
+}
+
+/// The learners and one adversary, ready to play any number of trials.
+pub trait Contest: Send + Sync {
+    /// What holds for every trial.
+    fn terms(&self) -> Terms;
+
+    /// Plays one game, the same for every learner, and scores them in order.
+    fn play(&self, trial: &Trial) -> Result<Vec<Score>, AnyError>;
+}
+
+/// What the tables say about a contest as a whole.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    /// The length of a game.
+    pub rounds: u64,
+    /// What regret is measured against, such as "best ordering".
+    pub comparator: String,
+    /// A floor under every learner's expected regret, if one is known.
+    pub lower_bound: Option<f64>,
+}
+
+/// One game to play.
+#[derive(Clone, Copy, Debug)]
+pub struct Trial<'a> {
+    /// The experiment's seed.
+    pub seed: u64,
+    /// Which trial this is, counted from 0.
+    pub index: u64,
+    /// The rounds after which to record the regret so far, ascending. The last, if any, ends the game.
+    pub checkpoints: &'a [u64],
+}
+
+impl Trial<'_> {
+    /// The trial's random numbers.
+    pub fn stream(&self) -> Stream {
+        stream(self.seed, self.index)
+    }
+}
+
+/// How one learner did in one game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    /// Its total loss.
+    pub loss: f64,
+    /// Its total loss less the comparator's.
+    pub regret: f64,
+    /// The ceiling that theory puts on its regret, if any covers this game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound: Option<f64>,
+    /// Its regret at each of the trial's checkpoints.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub curve: Vec<f64>,
+}
