@@ -1,0 +1,22 @@
+//! `dying-experts completions`.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::error::Result;
+use crate::{Cli, output};
+
+/// Print a completion script for a shell
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  dying-experts completions bash > dying-experts.bash")]
+pub(crate) struct Args {
+    /// The shell that will read the script
+    shell: Shell,
+}
+
+pub(crate) fn execute(args: &Args) -> Result<()> {
+    // The generator panics on a failed write, so it never sees standard output itself.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "dying-experts", &mut script);
+    output::print(String::from_utf8_lossy(&script))
+}

@@ -1,0 +1,123 @@
+//! Files that appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::paths::resolve;
+use crate::error::{Error, Result};
+
+/// An unbuffered file under construction. Whatever was at its path stays there until `commit`.
+pub(crate) struct OutputFile {
+    path: PathBuf,
+    file: File,
+    /// The draft and the file it will replace. A device or a pipe is written directly.
+    replacement: Option<(TempPath, PathBuf)>,
+}
+
+impl OutputFile {
+    /// Call this before the work, so that an unwritable path is refused at once.
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        Self::open(path).map_err(Error::writing(path))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return Ok(Self {
+                path: path.to_owned(),
+                file: File::create(path)?,
+                replacement: None,
+            });
+        }
+        let permissions = existing.map(|existing| existing.permissions());
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
+        let target = resolve(path);
+        let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;
+        // `File::create_new` gives the usual permissions, where a temporary file would be private.
+        let (file, draft) = tempfile::Builder::new()
+            .prefix(".dying-experts-")
+            .suffix(".partial")
+            .make_in(folder, |draft| File::create_new(draft))?
+            .into_parts();
+        if let Some(permissions) = permissions {
+            file.set_permissions(permissions)?;
+        }
+        Ok(Self { path: path.to_owned(), file, replacement: Some((draft, target)) })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Puts the finished file in place. Dropping it instead leaves no trace.
+    pub(crate) fn commit(self) -> Result<()> {
+        let Some((draft, target)) = self.replacement else { return Ok(()) };
+        self.file
+            .sync_all()
+            .and_then(|()| Ok(draft.persist(target)?))
+            .map_err(Error::writing(&self.path))
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.file.write(bytes) {
+            // The reader of a pipe has all it wants; the other outputs are still due.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(bytes.len()),
+            written => written,
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+/// Writes a whole file at once.
+pub(crate) fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
+    let mut file = OutputFile::create(path)?;
+    file.write_all(contents).map_err(Error::writing(path))?;
+    file.commit()
+}
+
+/// Makes a folder for outputs, with its parents.
+pub(crate) fn create_dir(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(Error::writing(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_file_stays_until_the_commit() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("result");
+        write_file(&path, b"old").unwrap();
+
+        let mut abandoned = OutputFile::create(&path).unwrap();
+        abandoned.write_all(b"half").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        drop(abandoned);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+
+        write_file(&path, b"new").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_stays_a_link() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+        write_file(&file, b"old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        write_file(&link, b"new").unwrap();
+        assert_eq!(fs::read(&file).unwrap(), b"new");
+    }
+}

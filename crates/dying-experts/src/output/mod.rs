@@ -1,0 +1,11 @@
+//! Everything that leaves the program: reports, notices, files and tables.
+
+mod csv_file;
+mod file;
+mod paths;
+mod terminal;
+
+pub(crate) use csv_file::CsvFile;
+pub(crate) use file::{OutputFile, create_dir, write_file};
+pub(crate) use paths::check_distinct;
+pub(crate) use terminal::{notice, print, print_json, printable};

@@ -1,0 +1,58 @@
+//! Standard output and standard error, which users' control characters never reach.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+
+/// Prints a report and ends its last line. A reader that has left, as `head` does, is no error.
+pub(crate) fn print(report: impl Display) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(printable_lines(report).as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(Error::writing(Path::new("standard output"))),
+    }
+}
+
+/// Prints a result as JSON.
+pub(crate) fn print_json(result: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(result).map_err(Error::failed)?)
+}
+
+/// Prints to standard error.
+pub(crate) fn notice(message: impl Display) {
+    // If standard error is closed there is nowhere left to complain.
+    let _ = io::stderr().write_all(printable_lines(message).as_bytes());
+}
+
+/// One line of text, with control characters spelled as JSON spells them.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders_text = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders_text {
+            let _ = write!(safe, "\\u{:04x}", u32::from(character));
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+fn printable_lines(text: impl Display) -> String {
+    text.to_string().lines().map(|line| printable(line) + "\n").collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("é\u{1b}[2J\n\u{9b}"), r"é\u001b[2J\u000a\u009b");
+        assert_eq!(printable_lines("a\u{7}\nb"), "a\\u0007\nb\n");
+    }
+}
