@@ -1,0 +1,58 @@
+//! What the caller says about an axis.
+
+/// An axis. Its range always covers the data.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    pub(crate) label: String,
+    pub(crate) kind: AxisKind,
+    pub(crate) included: Vec<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum AxisKind {
+    Linear,
+    Log,
+    Categories(Vec<String>),
+    Labelled(Vec<(f64, String)>),
+}
+
+impl Axis {
+    /// A linear axis.
+    pub fn linear(label: impl Into<String>) -> Self {
+        Self::new(label, AxisKind::Linear)
+    }
+
+    /// A logarithmic axis.
+    pub fn log(label: impl Into<String>) -> Self {
+        Self::new(label, AxisKind::Log)
+    }
+
+    /// Named places at 0, 1, 2 and so on. Along x, series of markers stand side by side in each.
+    pub fn categories(
+        label: impl Into<String>,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        Self::new(label, AxisKind::Categories(names.into_iter().map(Into::into).collect()))
+    }
+
+    /// A linear axis with the caller's ticks, such as dates, in ascending order. Give as many as
+    /// there are: those that fit are shown.
+    pub fn labelled(
+        label: impl Into<String>,
+        ticks: impl IntoIterator<Item = (f64, impl Into<String>)>,
+    ) -> Self {
+        let ticks = ticks.into_iter().map(|(value, text)| (value, text.into()));
+        Self::new(label, AxisKind::Labelled(ticks.collect()))
+    }
+
+    /// Widens the range to hold `value`: zero, say, or the ends of a range that panels share.
+    #[must_use]
+    pub fn including(mut self, value: f64) -> Self {
+        self.included.push(value);
+        self
+    }
+
+    fn new(label: impl Into<String>, kind: AxisKind) -> Self {
+        Self { label: label.into(), kind, included: Vec::new() }
+    }
+}
