@@ -3,6 +3,7 @@
 mod commands;
 #[allow(dead_code)]
 mod error;
+mod experiments;
 #[allow(dead_code, unused_imports)]
 mod output;
 

@@ -1,17 +1,26 @@
 //! The subcommands. Each is a module with an `Args` and an `execute`.
 
 mod completions;
+mod merge;
+mod reproduce;
+mod simulate;
 
 use crate::error::Result;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Simulate(simulate::Args),
+    Merge(merge::Args),
+    Reproduce(reproduce::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub(crate) fn execute(&self) -> Result<()> {
         match self {
+            Self::Simulate(args) => simulate::execute(args),
+            Self::Merge(args) => merge::execute(args),
+            Self::Reproduce(args) => reproduce::execute(args),
             Self::Completions(args) => completions::execute(args),
         }
     }
