@@ -1,0 +1,182 @@
+//! The loop of the full-information protocol.
+
+use crate::learner::common_experts;
+use crate::player::{play_block, turn_over};
+use crate::roster::{Plan, Roster};
+use crate::{
+    AnyLearner, BestOrdering, Coins, Error, Expert, Guarantee, Hindsight, Learner, Player,
+};
+
+/// What happens next in a game.
+#[derive(Clone, Copy, Debug)]
+pub enum Move<'a> {
+    /// These experts leave together.
+    Retire(&'a [Expert]),
+    /// From now on exactly these experts are present. Newcomers take the next free numbers.
+    Present(&'a [Expert]),
+    /// Rounds, row after row, with one loss for each present expert.
+    Losses(&'a [f64]),
+    /// Rounds whose losses are all 0 or 1.
+    Coins(&'a Coins),
+}
+
+/// Where a game's rounds come from.
+pub trait Source {
+    /// The next move, or `None` at the end of the game.
+    fn next_move(&mut self, view: &View<'_>) -> Option<Move<'_>>;
+}
+
+/// What a [`Source`] may know when it chooses its move.
+pub struct View<'a> {
+    present: &'a [Expert],
+    rounds: u64,
+    hindsight: &'a Hindsight,
+    learner: &'a dyn Learner,
+}
+
+impl View<'_> {
+    /// The experts that are present, ascending.
+    pub fn present(&self) -> &[Expert] {
+        self.present
+    }
+
+    /// How many rounds have been played.
+    pub fn rounds(&self) -> u64 {
+        self.rounds
+    }
+
+    /// Each present expert's total loss.
+    pub fn totals(&self) -> impl Iterator<Item = f64> {
+        self.hindsight.totals()
+    }
+
+    /// Each present expert's loss since the last change in who is present.
+    pub fn today(&self) -> impl Iterator<Item = f64> {
+        self.hindsight.today()
+    }
+
+    /// Writes the distribution that the game's first learner is about to play.
+    pub fn weights_into(&self, out: &mut [f64]) {
+        self.learner.weights_into(out);
+    }
+}
+
+/// Learners that face the same rounds, with the account of their regret.
+#[derive(Clone, Debug)]
+pub struct Game<L = AnyLearner> {
+    players: Vec<Player<L>>,
+    hindsight: Hindsight,
+    /// By player and expert: what the player paid while the expert was present, less the player's
+    /// whole loss if it is present now.
+    paid_beside: Vec<Vec<f64>>,
+}
+
+/// How one learner has done.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    /// The learner's total loss.
+    pub learner_loss: f64,
+    /// See [`Hindsight::best_ordering`].
+    pub best_ordering: Option<BestOrdering>,
+    /// The learner's loss less the best ordering's.
+    pub ranking_regret: Option<f64>,
+    /// The learner's loss less that of the best expert that was never absent, if there is one.
+    pub classical_regret: Option<f64>,
+    /// By expert, the learner's regret to it over the rounds in which it was present.
+    pub expert_regrets: Vec<f64>,
+    /// What is proved about one of those regrets, if anything.
+    pub guarantee: Option<Guarantee>,
+}
+
+impl<L: Learner> Game<L> {
+    /// Seats learners that have played no round and have the same number of experts.
+    pub fn new(learners: Vec<L>) -> Result<Self, Error> {
+        let experts = common_experts(&learners)?;
+        Ok(Self {
+            paid_beside: vec![vec![0.0; experts]; learners.len()],
+            players: learners.into_iter().map(Player::new).collect(),
+            hindsight: Hindsight::new(experts),
+        })
+    }
+
+    /// The learners, in the order given.
+    pub fn players(&self) -> &[Player<L>] {
+        &self.players
+    }
+
+    /// What could have been done.
+    pub fn hindsight(&self) -> &Hindsight {
+        &self.hindsight
+    }
+
+    /// What a source may know now.
+    pub fn view(&self) -> View<'_> {
+        let first = &self.players[0];
+        let (present, rounds, learner) = (first.present(), first.rounds(), first.learner());
+        View { present, rounds, hindsight: &self.hindsight, learner }
+    }
+
+    /// Makes one move for every learner or, on an error, for none. The rounds of a block that
+    /// come before a bad one are kept.
+    pub fn apply(&mut self, next: Move<'_>) -> Result<(), Error> {
+        match next {
+            Move::Retire(experts) => self.turn_over(|roster| roster.plan_retirement(experts)),
+            Move::Present(experts) => self.turn_over(|roster| roster.plan_presence(experts)),
+            Move::Losses(rows) => {
+                play_block(&mut self.players, rows, |rounds| self.hindsight.add(rounds))
+            }
+            Move::Coins(coins) => {
+                let rounds = coins.rounds();
+                self.players[0].check_length(rounds.experts)?;
+                self.players.iter_mut().for_each(|player| player.play(rounds));
+                self.hindsight.add(rounds);
+                Ok(())
+            }
+        }
+    }
+
+    /// Plays the source's moves until it has no more.
+    pub fn run(&mut self, source: &mut (impl Source + ?Sized)) -> Result<(), Error> {
+        while let Some(next) = source.next_move(&self.view()) {
+            self.apply(next)?;
+        }
+        Ok(())
+    }
+
+    /// How the learner at this position has done so far. Once experts have joined or returned,
+    /// this searches for the best ordering, which can take a second.
+    pub fn report(&self, player: usize) -> Report {
+        let (paid_beside, player) = (&self.paid_beside[player], &self.players[player]);
+        let learner_loss = player.loss();
+        let best_ordering = self.hindsight.best_ordering();
+        let losses = self.hindsight.expert_losses();
+        let mut expert_regrets: Vec<f64> =
+            paid_beside.iter().zip(losses).map(|(paid, loss)| paid - loss).collect();
+        player.present().iter().for_each(|&expert| expert_regrets[expert] += learner_loss);
+        Report {
+            learner_loss,
+            ranking_regret: best_ordering.as_ref().map(|best| learner_loss - best.loss),
+            best_ordering,
+            classical_regret: self.hindsight.best_expert().map(|(_, loss)| learner_loss - loss),
+            expert_regrets,
+            guarantee: player.learner().guarantee(&self.hindsight.stints()),
+        }
+    }
+
+    fn turn_over(
+        &mut self,
+        plan: impl Fn(&mut Roster) -> Result<Plan<'_>, Error>,
+    ) -> Result<(), Error> {
+        if !turn_over(&mut self.players, plan)? {
+            return Ok(());
+        }
+        let change = self.players[0].last_change();
+        self.hindsight.turn_over(change);
+        for (player, paid_beside) in self.players.iter().zip(&mut self.paid_beside) {
+            paid_beside.resize(player.seen(), 0.0);
+            change.leavers().for_each(|expert| paid_beside[expert] += player.loss());
+            change.joiners().for_each(|expert| paid_beside[expert] -= player.loss());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,122 @@
+use crate::{Error, LossRange, Rate, Rounds, Stint, Total, Turnover};
+
+/// A rule for betting on experts, with full information.
+///
+/// A learner trusts its input. Drive it through a [`Player`](crate::Player) or a
+/// [`Game`](crate::Game), which check each call first.
+pub trait Learner: Send {
+    /// How many experts are present.
+    fn experts(&self) -> usize;
+
+    /// Writes the distribution for the next round, one weight for each present expert.
+    fn weights_into(&self, out: &mut [f64]);
+
+    /// Plays a round and learns from it. Returns the weighted mean of the losses.
+    fn learn(&mut self, losses: &[f64]) -> f64;
+
+    /// Takes in that experts have left or joined. [`Turnover::rearrange`] does the bookkeeping.
+    fn turn_over(&mut self, change: &Turnover);
+
+    /// Plays several rounds, adding each one's loss to `paid`, exactly as [`learn`](Self::learn)
+    /// would one by one.
+    fn learn_block(&mut self, rounds: Rounds<'_>, paid: &mut Total) {
+        rounds.rows().for_each(|losses| paid.add(self.learn(losses)));
+    }
+
+    /// The losses that it accepts.
+    fn loss_range(&self) -> LossRange {
+        LossRange::Any
+    }
+
+    /// Refuses a change that it cannot follow.
+    fn check(&self, _change: &Turnover) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The rate for the next round, if there is a single one.
+    fn rate(&self) -> Option<Rate> {
+        None
+    }
+
+    /// What is proved about its regret so far. `best` is what the best ordering in hindsight
+    /// played, and is empty once an expert has joined or returned.
+    fn guarantee(&self, _best: &[Stint]) -> Option<Guarantee> {
+        None
+    }
+}
+
+/// A proved ceiling on regret, for the rounds played and the rates really used.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Guarantee {
+    /// On the regret to the best ordering of the experts.
+    Ranking(f64),
+    /// On the regret to each expert, over the rounds in which it was present.
+    EachExpert(f64),
+}
+
+impl Guarantee {
+    /// The ceiling, whichever regret it is on.
+    pub fn bound(self) -> f64 {
+        let (Self::Ranking(bound) | Self::EachExpert(bound)) = self;
+        bound
+    }
+
+    /// At an extreme rate a bound overflows, and then says nothing.
+    pub(crate) fn if_finite(self) -> Option<Self> {
+        self.bound().is_finite().then_some(self)
+    }
+}
+
+/// The number of experts that all of the learners have.
+pub(crate) fn common_experts<L: Learner>(learners: &[L]) -> Result<usize, Error> {
+    let first = learners.first().ok_or(Error::NoLearner)?.experts();
+    match learners.iter().map(L::experts).find(|&other| other != first) {
+        Some(other) => Err(Error::UnequalLearners { first, other }),
+        None if first == 0 => Err(Error::NobodyPresent),
+        None => Ok(first),
+    }
+}
+
+/// Implements [`Learner`] for a wrapper. `$with!(self, learner => call)` finds what it wraps.
+macro_rules! delegate_learner {
+    ($with:ident) => {
+        fn experts(&self) -> usize {
+            $with!(self, learner => learner.experts())
+        }
+        fn weights_into(&self, out: &mut [f64]) {
+            $with!(self, learner => learner.weights_into(out));
+        }
+        fn learn(&mut self, losses: &[f64]) -> f64 {
+            $with!(self, learner => learner.learn(losses))
+        }
+        fn turn_over(&mut self, change: &$crate::Turnover) {
+            $with!(self, learner => learner.turn_over(change));
+        }
+        fn learn_block(&mut self, rounds: $crate::Rounds<'_>, paid: &mut $crate::Total) {
+            $with!(self, learner => learner.learn_block(rounds, paid));
+        }
+        fn loss_range(&self) -> $crate::LossRange {
+            $with!(self, learner => learner.loss_range())
+        }
+        fn check(&self, change: &$crate::Turnover) -> Result<(), $crate::Error> {
+            $with!(self, learner => learner.check(change))
+        }
+        fn rate(&self) -> Option<$crate::Rate> {
+            $with!(self, learner => learner.rate())
+        }
+        fn guarantee(&self, best: &[$crate::Stint]) -> Option<$crate::Guarantee> {
+            $with!(self, learner => learner.guarantee(best))
+        }
+    };
+}
+pub(crate) use delegate_learner;
+
+macro_rules! unboxed {
+    ($boxed:ident, $learner:ident => $learner_again:ident . $($call:tt)*) => {
+        (**$boxed).$($call)*
+    };
+}
+
+impl<L: Learner + ?Sized> Learner for Box<L> {
+    delegate_learner!(unboxed);
+}

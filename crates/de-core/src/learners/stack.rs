@@ -1,0 +1,109 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Adaptive, AtNight, Error, Guarantee, Learner, Prior, Rate, Stint, Tuning, Turnover, bounds,
+};
+
+/// Hedge on top of several learners. Its ranking regret is at most that of the top layer to its
+/// members, plus the least of the members' bounds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stack {
+    top: Adaptive,
+    members: Vec<Adaptive>,
+    /// The members' losses in the last round.
+    losses: Vec<f64>,
+}
+
+impl Stack {
+    /// The most experts for which [`quantile_full`](Self::quantile_full) keeps a copy each.
+    pub const MAX_COPIES: usize = 4096;
+
+    /// A top layer with this tuning over new learners for the same experts.
+    pub fn new(members: Vec<Adaptive>, tuning: Tuning) -> Result<Self, Error> {
+        crate::learner::common_experts(&members)?;
+        let top = Adaptive::new(Prior::uniform(members.len())?, tuning);
+        Ok(Self { top, losses: vec![0.0; members.len()], members })
+    }
+
+    /// Theorem 5.3 on a doubling grid of about `log2 K` copies of HPU, for losses in `[0, 1]`.
+    /// Its regret follows the best ordering's number of switches: [`bounds::quantile`].
+    pub fn quantile(experts: usize, exact: bool) -> Result<Self, Error> {
+        Self::copies(experts, bounds::quantile_grid(experts), exact)
+    }
+
+    /// Theorem 5.3 as stated, with K copies, at O(K^2) a round.
+    pub fn quantile_full(experts: usize, exact: bool) -> Result<Self, Error> {
+        if experts > Self::MAX_COPIES {
+            return Err(Error::TooMany {
+                what: "experts for a copy each",
+                limit: Self::MAX_COPIES,
+            });
+        }
+        Self::copies(experts, 0..experts, exact)
+    }
+
+    /// AdaHedge over an AdaHedge that trusts a predicted order of leaving and one that ignores it.
+    pub fn cautious(prediction: Prior, exact: bool) -> Result<Self, Error> {
+        let priors = [Prior::uniform(prediction.experts())?, prediction];
+        let members = priors.map(|prior| Adaptive::in_form(prior, Tuning::AdaHedge, exact));
+        Self::new(members.into(), Tuning::AdaHedge)
+    }
+
+    /// AdaHedge over an AdaHedge that hands over and one that only renormalises, which does
+    /// better when the stayers keep their ranks.
+    pub fn either(prior: Prior) -> Result<Self, Error> {
+        let plain = Adaptive::at_night(prior.experts(), Tuning::AdaHedge, AtNight::Renormalise)?;
+        Self::new(vec![Adaptive::new(prior, Tuning::AdaHedge), plain], Tuning::AdaHedge)
+    }
+
+    fn copies(
+        experts: usize,
+        stints: impl IntoIterator<Item = usize>,
+        exact: bool,
+    ) -> Result<Self, Error> {
+        let prior = Prior::uniform(experts)?;
+        let copy = |stints| match 8.0 * bounds::ln_falling_factorial(experts, stints) {
+            0.0 => Adaptive::new(prior.clone(), Tuning::Constant(Rate::nearest(0.0))),
+            numerator => Adaptive::in_form(prior.clone(), Tuning::Anytime { numerator }, exact),
+        };
+        Self::new(stints.into_iter().map(copy).collect(), Tuning::AnytimeAmongPresent)
+    }
+}
+
+impl Learner for Stack {
+    fn experts(&self) -> usize {
+        self.members.first().map_or(0, Adaptive::experts)
+    }
+
+    fn weights_into(&self, out: &mut [f64]) {
+        out.fill(0.0);
+        for (member, share) in self.members.iter().zip(self.top.standings().weights()) {
+            out.iter_mut().zip(member.standings().weights()).for_each(|(out, w)| *out += share * w);
+        }
+    }
+
+    fn learn(&mut self, losses: &[f64]) -> f64 {
+        for (member, loss) in self.members.iter_mut().zip(&mut self.losses) {
+            *loss = member.learn(losses);
+        }
+        self.top.learn(&self.losses)
+    }
+
+    fn turn_over(&mut self, change: &Turnover) {
+        self.members.iter_mut().for_each(|member| member.turn_over(change));
+    }
+
+    fn check(&self, change: &Turnover) -> Result<(), Error> {
+        self.members.iter().try_for_each(|member| member.check(change))
+    }
+
+    fn guarantee(&self, best: &[Stint]) -> Option<Guarantee> {
+        let ranking = |guarantee| match guarantee {
+            Some(Guarantee::Ranking(bound)) => Some(bound),
+            _ => None,
+        };
+        let members = self.members.iter().filter_map(|member| ranking(member.guarantee(best)));
+        let top = ranking(self.top.guarantee(&[Stint { expert: 0, nights: 0 }]))?;
+        Some(Guarantee::Ranking(top + members.reduce(f64::min)?))
+    }
+}

@@ -1,0 +1,187 @@
+use serde::{Deserialize, Serialize};
+
+use crate::roster::{Plan, Roster};
+use crate::{AnyLearner, Error, Expert, Learner, LossRange, Rounds, Total, Turnover};
+
+/// A learner behind a checked interface: ask for weights, feed losses, say who leaves and joins.
+///
+/// A refused call changes nothing. A serialised player continues bit for bit, provided that the
+/// format keeps floats exactly (serde_json does with its `float_roundtrip` feature).
+///
+/// ```
+/// use de_core::{Hedge, Player, Prior, Rate};
+///
+/// let mut player = Player::new(Hedge::new(Prior::uniform(3)?, Rate::INFINITE));
+/// player.observe(&[0.0, 0.0, 1.0])?;
+/// player.retire(&[0])?;
+/// // Of the four orderings without loss, three now play expert 1.
+/// assert_eq!(player.present(), [1, 2]);
+/// assert!((player.weights()[0] - 0.75).abs() < 1e-15);
+/// # Ok::<(), de_core::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Stored<L>", bound(deserialize = "L: Learner + Deserialize<'de>"))]
+pub struct Player<L = AnyLearner> {
+    learner: L,
+    roster: Roster,
+    rounds: u64,
+    paid: Total,
+}
+
+impl<L: Learner> Player<L> {
+    /// Starts with the learner's experts, numbered from 0, all present.
+    pub fn new(learner: L) -> Self {
+        Self { roster: Roster::new(learner.experts()), learner, rounds: 0, paid: Total::default() }
+    }
+
+    /// The learner.
+    pub fn learner(&self) -> &L {
+        &self.learner
+    }
+
+    /// The experts that are present, ascending: the order of every row.
+    pub fn present(&self) -> &[Expert] {
+        self.roster.present()
+    }
+
+    /// How many experts have been seen, which is the number that the next newcomer takes.
+    pub fn seen(&self) -> usize {
+        self.roster.seen()
+    }
+
+    /// How many rounds have been played.
+    pub fn rounds(&self) -> u64 {
+        self.rounds
+    }
+
+    /// The learner's total loss.
+    pub fn loss(&self) -> f64 {
+        self.paid.get()
+    }
+
+    /// Writes the distribution for the next round.
+    ///
+    /// # Panics
+    /// Unless `out` has one entry for each present expert.
+    pub fn weights_into(&self, out: &mut [f64]) {
+        assert_eq!(out.len(), self.present().len(), "one weight for each present expert");
+        self.learner.weights_into(out);
+    }
+
+    /// The distribution for the next round, one weight for each present expert.
+    pub fn weights(&self) -> Vec<f64> {
+        let mut weights = vec![0.0; self.present().len()];
+        self.weights_into(&mut weights);
+        weights
+    }
+
+    /// Plays one round, and returns the learner's loss in it.
+    pub fn observe(&mut self, losses: &[f64]) -> Result<f64, Error> {
+        self.check_length(losses.len())?;
+        let range = self.learner.loss_range();
+        if let Some(slot) = range.first_outside(losses) {
+            return Err(self.out_of_range(slot, losses[slot], range));
+        }
+        let loss = self.learner.learn(losses);
+        self.paid.add(loss);
+        self.rounds += 1;
+        Ok(loss)
+    }
+
+    /// Plays rounds given row after row, with the same digits as one by one. On an error the
+    /// rounds before the one that it names have been played.
+    pub fn observe_block(&mut self, rows: &[f64]) -> Result<(), Error> {
+        play_block(std::slice::from_mut(self), rows, |_| ())
+    }
+
+    /// The experts leave together: one night.
+    pub fn retire(&mut self, experts: &[Expert]) -> Result<(), Error> {
+        turn_over(std::slice::from_mut(self), |roster| roster.plan_retirement(experts)).map(drop)
+    }
+
+    /// From now on exactly these experts are present. Newcomers take the next free numbers.
+    pub fn set_present(&mut self, experts: &[Expert]) -> Result<(), Error> {
+        turn_over(std::slice::from_mut(self), |roster| roster.plan_presence(experts)).map(drop)
+    }
+
+    pub(crate) fn play(&mut self, rounds: Rounds<'_>) {
+        self.learner.learn_block(rounds, &mut self.paid);
+        self.rounds += rounds.count as u64;
+    }
+
+    /// Meaningful only right after a change.
+    pub(crate) fn last_change(&self) -> &Turnover {
+        self.roster.last_plan()
+    }
+
+    pub(crate) fn check_length(&self, found: usize) -> Result<(), Error> {
+        let (round, expected) = (self.rounds + 1, self.present().len());
+        if found == expected { Ok(()) } else { Err(Error::WrongLength { round, expected, found }) }
+    }
+
+    fn out_of_range(&self, slot: usize, loss: f64, range: LossRange) -> Error {
+        Error::LossOutOfRange { round: self.rounds + 1, expert: self.present()[slot], loss, range }
+    }
+}
+
+/// Checks rows and plays them, for players that are in step, and shows them to `witness`.
+pub(crate) fn play_block<L: Learner>(
+    players: &mut [Player<L>],
+    mut rows: &[f64],
+    mut witness: impl FnMut(Rounds<'_>),
+) -> Result<(), Error> {
+    // A piece that has been checked is still in the nearest cache when it is played.
+    const PIECE: usize = 1024;
+    let experts = players[0].present().len();
+    let range = players.iter().map(|player| player.learner.loss_range());
+    let range = range.fold(LossRange::Any, Ord::min);
+    let rounds_a_piece = (PIECE / experts).max(1);
+    let mut rounds_left = rows.len() / experts;
+    while rounds_left > 0 {
+        let count = rounds_a_piece.min(rounds_left);
+        let outside = range.first_outside(&rows[..count * experts]);
+        let count = outside.map_or(count, |cell| cell / experts);
+        let rounds = Rounds { losses: rows, experts, count, coins: false };
+        players.iter_mut().for_each(|player| player.play(rounds));
+        witness(rounds);
+        if let Some(cell) = outside {
+            return Err(players[0].out_of_range(cell % experts, rows[cell], range));
+        }
+        (rows, rounds_left) = (&rows[count * experts..], rounds_left - count);
+    }
+    if rows.is_empty() { Ok(()) } else { players[0].check_length(rows.len()) }
+}
+
+/// Changes who is present for all of the players, who are in step, or for none. Returns whether
+/// anything changed.
+pub(crate) fn turn_over<L: Learner>(
+    players: &mut [Player<L>],
+    plan: impl Fn(&mut Roster) -> Result<Plan<'_>, Error>,
+) -> Result<bool, Error> {
+    for player in players.iter_mut() {
+        let Some(change) = plan(&mut player.roster)? else { return Ok(false) };
+        player.learner.check(change)?;
+    }
+    players.iter_mut().for_each(|player| player.learner.turn_over(player.roster.commit()));
+    Ok(true)
+}
+
+#[derive(Deserialize)]
+struct Stored<L> {
+    learner: L,
+    roster: Roster,
+    rounds: u64,
+    paid: Total,
+}
+
+impl<L: Learner> TryFrom<Stored<L>> for Player<L> {
+    type Error = &'static str;
+
+    fn try_from(Stored { learner, roster, rounds, paid }: Stored<L>) -> Result<Self, Self::Error> {
+        if roster.is_consistent() && roster.present().len() == learner.experts() {
+            Ok(Self { learner, roster, rounds, paid })
+        } else {
+            Err("the stored learner does not match its list of experts")
+        }
+    }
+}

@@ -1,0 +1,82 @@
+use crate::{Error, Expert, Learner, Rate, Turnover};
+
+/// Hedge with one weight for each listed ordering, under any availability (Kleinberg,
+/// Niculescu-Mizil and Sharma, 2010). A round costs as much as there are orderings.
+#[derive(Clone, Debug)]
+pub struct ExplicitHedge {
+    orderings: Vec<Vec<Expert>>,
+    rate: Rate,
+    present: usize,
+    /// For each ordering: the slot that it plays, its lag behind the best, and its probability.
+    slots: Vec<usize>,
+    lags: Vec<f64>,
+    weights: Vec<f64>,
+}
+
+impl ExplicitHedge {
+    /// Each ordering must list all the experts, as those of [`orderings`](crate::orderings) do.
+    pub fn new(orderings: Vec<Vec<Expert>>, rate: Rate) -> Result<Self, Error> {
+        let seen = orderings.first().map_or(0, Vec::len);
+        if seen == 0 {
+            return Err(Error::NobodyPresent);
+        }
+        for ordering in &orderings {
+            let mut listed = vec![false; seen];
+            for &expert in ordering {
+                let listed = listed.get_mut(expert).ok_or(Error::UnknownExpert { expert, seen })?;
+                if std::mem::replace(listed, true) {
+                    return Err(Error::RepeatedExpert { expert });
+                }
+            }
+            if ordering.len() < seen {
+                return Err(Error::UnequalLearners { first: seen, other: ordering.len() });
+            }
+        }
+        let count = orderings.len();
+        let slots = orderings.iter().map(|ordering| ordering[0]).collect();
+        let (lags, weights) = (vec![0.0; count], vec![(count as f64).recip(); count]);
+        Ok(Self { orderings, rate, present: seen, slots, lags, weights })
+    }
+}
+
+impl Learner for ExplicitHedge {
+    fn experts(&self) -> usize {
+        self.present
+    }
+
+    fn weights_into(&self, out: &mut [f64]) {
+        out.fill(0.0);
+        self.slots.iter().zip(&self.weights).for_each(|(&slot, weight)| out[slot] += weight);
+    }
+
+    fn learn(&mut self, losses: &[f64]) -> f64 {
+        let paid = self.slots.iter().zip(&self.weights).map(|(&slot, w)| w * losses[slot]).sum();
+        self.lags.iter_mut().zip(&self.slots).for_each(|(lag, &slot)| *lag += losses[slot]);
+        let lead = self.lags.iter().copied().fold(f64::INFINITY, f64::min);
+        for (weight, lag) in self.weights.iter_mut().zip(&mut self.lags) {
+            *lag -= lead;
+            *weight = (-self.rate.finite() * *lag).exp();
+        }
+        let total: f64 = self.weights.iter().sum();
+        self.weights.iter_mut().for_each(|weight| *weight /= total);
+        paid
+    }
+
+    fn turn_over(&mut self, change: &Turnover) {
+        self.present = change.present().len();
+        for (slot, ordering) in self.slots.iter_mut().zip(&self.orderings) {
+            let first = ordering.iter().find_map(|i| change.present().binary_search(i).ok());
+            *slot = first.expect("every ordering lists every expert");
+        }
+    }
+
+    fn check(&self, change: &Turnover) -> Result<(), Error> {
+        let seen = self.orderings[0].len();
+        let stranger = change.joiners().find(|&expert| expert >= seen);
+        stranger.map_or(Ok(()), |expert| Err(Error::UnknownExpert { expert, seen }))
+    }
+
+    fn rate(&self) -> Option<Rate> {
+        Some(self.rate)
+    }
+}

@@ -1,0 +1,105 @@
+//! Blocks of losses, and the check that stands between a caller and a learner.
+
+use std::fmt;
+
+use fearless_simd::{prelude::*, u32x16};
+
+use crate::vector::{sweep, vectorised};
+
+/// The losses that a learner accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LossRange {
+    /// From 0 to 1.
+    Unit,
+    /// Any sign and scale up to 1e250, which leaves room for sums.
+    Any,
+}
+
+impl LossRange {
+    const LARGEST: f64 = 1e250;
+
+    /// Whether the loss is accepted. NaN never is.
+    pub fn contains(self, loss: f64) -> bool {
+        match self {
+            Self::Unit => (0.0..=1.0).contains(&loss),
+            Self::Any => loss.abs() <= Self::LARGEST,
+        }
+    }
+
+    /// The position of the first loss that is not accepted.
+    #[inline]
+    pub(crate) fn first_outside(self, losses: &[f64]) -> Option<usize> {
+        let plainly_inside = vectorised!(simd => match self {
+            Self::Unit => bits_at_most(simd, losses, u64::MAX, 1.0),
+            Self::Any => bits_at_most(simd, losses, u64::MAX >> 1, Self::LARGEST),
+        });
+        if plainly_inside { None } else { losses.iter().position(|&loss| !self.contains(loss)) }
+    }
+}
+
+/// Whether every value's bits, under `mask`, are at most those of `limit`. Floats from 0 up are
+/// ordered as their bits are, with NaN and the negative ones above them all.
+#[inline(always)]
+fn bits_at_most<S: Simd>(simd: S, values: &[f64], mask: u64, limit: f64) -> bool {
+    // The greatest upper half settles it at one instruction a vector, unless it ties the limit's.
+    let mut halves = u32x16::splat(simd, 0);
+    sweep!(simd, values.len(), |at| {
+        halves = halves.max((at.read(values, 0.0).to_bits() & mask).bitcast::<u32x16<S>>());
+    });
+    let upper: u32x16<S> = (halves.bitcast::<fearless_simd::u64x8<S>>() >> 32).bitcast();
+    u64::from(upper.reduce_max()) < limit.to_bits() >> 32
+        || values.iter().fold(0, |wrapped, value| {
+            let bits = value.to_bits() & mask;
+            wrapped | bits | limit.to_bits().wrapping_sub(bits)
+        }) >> 63
+            == 0
+}
+
+impl fmt::Display for LossRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unit => f.write_str("[0, 1]"),
+            Self::Any => write!(f, "[-{0:e}, {0:e}]", Self::LARGEST),
+        }
+    }
+}
+
+/// Whole rows of losses that have passed the check.
+#[derive(Clone, Copy, Debug)]
+pub struct Rounds<'a> {
+    pub(crate) losses: &'a [f64],
+    pub(crate) experts: usize,
+    pub(crate) count: usize,
+    /// Every loss is known to be 0 or 1.
+    pub(crate) coins: bool,
+}
+
+impl<'a> Rounds<'a> {
+    pub(crate) fn one(losses: &'a [f64]) -> Self {
+        Self { losses, experts: losses.len(), count: 1, coins: false }
+    }
+
+    /// Splits off the rounds up to the next multiple of `period`, a power of two, and counts them
+    /// on the clock. Also returns whether they reach it. Work that is done by the clock does not
+    /// depend on how rounds are cut into blocks.
+    #[inline]
+    pub(crate) fn take_stretch(&mut self, clock: &mut u64, period: u64) -> (Self, bool) {
+        let until_due = (period - (*clock & (period - 1))) as usize;
+        let stretch = Self { count: self.count.min(until_due), ..*self };
+        self.losses = &self.losses[stretch.count * self.experts..];
+        self.count -= stretch.count;
+        *clock += stretch.count as u64;
+        (stretch, stretch.count == until_due)
+    }
+
+    /// Each round's losses.
+    pub fn rows(self) -> impl Iterator<Item = &'a [f64]> {
+        self.open_rows().map(move |row| &row[..self.experts])
+    }
+
+    /// Each round's losses and all that follows them, so that vectors can read past a row's end.
+    #[inline(always)]
+    pub(crate) fn open_rows(self) -> impl Iterator<Item = &'a [f64]> {
+        (0..self.count).map(move |round| &self.losses[round * self.experts..])
+    }
+}

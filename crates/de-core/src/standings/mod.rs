@@ -1,0 +1,239 @@
+//! The one update rule behind every learner that hands over.
+
+mod hand_over;
+mod replay;
+mod round;
+
+use hand_over::HandOver;
+use replay::Replay;
+pub use round::Outcome;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::vector::{self, Column};
+use crate::{Error, Expert, Prior, Rate, Stint, Turnover};
+
+/// Exponential weights over all orderings of the experts, held as one standing for each expert.
+///
+/// An expert's weight is `mass * exp(-rate * score)`. Of the orderings that now play the expert,
+/// the score is the least loss, and the mass is their prior mass, each discounted by how far it
+/// lags. Neither can overflow or underflow, at any rate up to infinity.
+///
+/// A round is [`play`](Self::play), then [`weigh`](Self::weigh) at the next round's rate.
+///
+/// Between rounds the rate may change. The *streaming* form, the default, then keeps the effect
+/// that each hand-over had on the scores at the rate of its night. The [`exact`](Self::exact)
+/// form does all hand-overs again at the new rate, and so remains Hedge over the orderings.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct Standings {
+    prior: Prior,
+    rate: Rate,
+    ln_shares: Column,
+    ln_masses: Column,
+    scores: Column,
+    /// The least of the scores.
+    lead: f64,
+    /// Whether every mass is known to be 1.
+    flat: bool,
+    /// Scaled so that the greatest is 1, as of the last `weigh`.
+    weights: Column,
+    total_weight: f64,
+    /// The logarithm of that scale.
+    ln_scale: f64,
+    /// The learner's own standing. A newcomer starts here, and the absent keep their distance.
+    par: Standing,
+    /// By expert: its standing relative to par when it last left, and 0 for a newcomer.
+    away: Vec<Standing>,
+    /// The logarithm of the sum of the present experts' shares, at first and after each hand-over.
+    ln_share_totals: Vec<f64>,
+    replay: Option<Replay>,
+    /// Kept so that a night allocates nothing.
+    #[serde(skip)]
+    night: HandOver,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Standing {
+    score: f64,
+    ln_mass: f64,
+}
+
+/// What becomes of the weight of experts that leave.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Bequest {
+    /// It goes to the stayers' masses, which is right as long as the rate stays as it is.
+    Masses,
+    /// It goes to their scores, so that it keeps its worth in loss when the rate changes.
+    Scores,
+    /// It is lost.
+    Lost,
+}
+
+impl Standings {
+    /// The standings before the first round, weighed at `rate`.
+    pub fn new(prior: Prior, rate: Rate) -> Self {
+        let experts = prior.experts();
+        let ln_shares: Column = Vec::from_iter((0..experts).map(|i| prior.ln_share(i))).into();
+        let mut standings = Self {
+            rate,
+            ln_masses: ln_shares.clone(),
+            scores: Column::filled(0.0, experts),
+            lead: 0.0,
+            flat: prior.is_uniform(),
+            weights: Column::filled(0.0, experts),
+            total_weight: 0.0,
+            ln_scale: 0.0,
+            par: Standing::default(),
+            away: vec![Standing::default(); experts],
+            ln_share_totals: vec![vector::ln_sum_exp(&ln_shares)],
+            ln_shares,
+            prior,
+            replay: None,
+            night: HandOver::default(),
+        };
+        standings.weigh(rate);
+        standings
+    }
+
+    /// Turns new standings to the exact form, which admits no expert that joins or returns.
+    #[must_use]
+    pub fn exact(self) -> Self {
+        Self { replay: Some(Replay::new(&self.ln_shares)), ..self }
+    }
+
+    /// The prior, which has grown with every newcomer.
+    pub fn prior(&self) -> &Prior {
+        &self.prior
+    }
+
+    /// The rate of the last [`weigh`](Self::weigh).
+    pub fn rate(&self) -> Rate {
+        self.rate
+    }
+
+    /// How many experts are present.
+    pub fn experts(&self) -> usize {
+        self.scores.len()
+    }
+
+    /// How many nights have had a hand-over.
+    pub fn nights(&self) -> usize {
+        self.ln_share_totals.len() - 1
+    }
+
+    /// Each present expert's probability.
+    pub fn weights(&self) -> impl Iterator<Item = f64> {
+        let scale = self.total_weight.recip();
+        self.weights.iter().map(move |weight| weight * scale)
+    }
+
+    /// Writes each present expert's probability.
+    pub fn weights_into(&self, out: &mut [f64]) {
+        out.iter_mut().zip(self.weights()).for_each(|(out, weight)| *out = weight);
+    }
+
+    /// Refuses a change that goes against the prior or that the exact form cannot follow.
+    pub fn check(&self, change: &Turnover) -> Result<(), Error> {
+        self.prior.check(change)?;
+        self.replay.as_ref().map_or(Ok(()), |replay| replay.check(change))
+    }
+
+    /// Hands over the weight of those absent for the first time, at the current rate, and seats
+    /// those who join or return. Call [`weigh`](Self::weigh) next.
+    pub fn turn_over(&mut self, change: &Turnover) {
+        let streaming = self.replay.is_none() && self.rate != Rate::INFINITE;
+        self.bequeath(change, if streaming { Bequest::Scores } else { Bequest::Masses });
+    }
+
+    pub(crate) fn bequeath(&mut self, change: &Turnover, bequest: Bequest) {
+        for exit in &change.exits {
+            self.away[exit.expert] = Standing {
+                score: self.scores[exit.slot] - self.par.score,
+                ln_mass: self.ln_masses[exit.slot] - self.par.ln_mass,
+            };
+        }
+        if bequest != Bequest::Lost && change.donors() > 0 {
+            self.hand_over(change, bequest);
+        } else {
+            self.columns().into_iter().for_each(|column| column.remove(change.exit_slots()));
+        }
+        self.seat_joiners(change);
+        self.lead = vector::least(&self.scores);
+    }
+
+    fn hand_over(&mut self, change: &Turnover, bequest: Bequest) {
+        let uniform = self.prior.is_uniform();
+        let ln_total = self.night.begin(change, &mut self.scores, &mut self.ln_shares, uniform);
+        self.ln_share_totals.push(ln_total);
+        self.night.pass_masses(&mut self.ln_masses, self.rate);
+        if let Some(replay) = &mut self.replay {
+            replay.record(&self.night);
+        }
+        self.flat = uniform && bequest == Bequest::Scores;
+        if bequest == Bequest::Scores {
+            let (scores, worth) = (self.scores.iter_mut(), self.rate.finite().recip());
+            for ((score, ln_mass), ln_share) in scores.zip(&*self.ln_masses).zip(&*self.ln_shares) {
+                *score -= (ln_mass - ln_share) * worth;
+            }
+            self.ln_masses.assign(&self.ln_shares);
+        }
+    }
+
+    fn seat_joiners(&mut self, change: &Turnover) {
+        self.prior.admit(change.newcomers);
+        self.away.resize(self.prior.experts(), Standing::default());
+        self.weights.resize(change.present().len());
+        self.columns().into_iter().for_each(|column| column.resize(change.present().len()));
+        let (par, away) = (self.par, &self.away);
+        let ln_mass_of = |expert: Expert| par.ln_mass + away[expert].ln_mass;
+        change.seat_joiners(&mut self.scores, |expert| par.score + away[expert].score);
+        change.seat_joiners(&mut self.ln_masses, ln_mass_of);
+        change.seat_joiners(&mut self.ln_shares, |_| 0.0);
+        self.flat &= change.joiners().all(|expert| ln_mass_of(expert) == 0.0);
+    }
+
+    fn columns(&mut self) -> [&mut Column; 3] {
+        [&mut self.scores, &mut self.ln_masses, &mut self.ln_shares]
+    }
+
+    /// Forgets all losses, under a uniform prior.
+    pub(crate) fn reset(&mut self) {
+        self.scores.fill(0.0);
+        (self.lead, self.par) = (0.0, Standing::default());
+    }
+
+    /// `ln(1 / mass)`, for the prior mass of the orderings that play these stints.
+    pub(crate) fn surprise(&self, stints: &[Stint]) -> f64 {
+        let ln_odds = |s: &Stint| self.ln_share_totals[s.nights] - self.prior.ln_share(s.expert);
+        stints.iter().map(ln_odds).sum()
+    }
+
+    pub(crate) fn is_exact(&self) -> bool {
+        self.replay.is_some()
+    }
+
+    fn is_consistent(&self) -> bool {
+        let columns = [&self.ln_masses, &self.ln_shares, &self.weights];
+        columns.iter().all(|column| column.len() == self.experts())
+            && (1..=self.away.len()).contains(&self.experts())
+            && self.away.len() == self.prior.experts()
+            && self.prior.is_consistent()
+            && !self.ln_share_totals.is_empty()
+            && self.total_weight > 0.0
+            && self.replay.as_ref().is_none_or(|replay| replay.ends_with(self.experts()))
+    }
+}
+
+impl Serialize for Standings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Standings {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Some(Self::deserialize(deserializer)?)
+            .filter(Self::is_consistent)
+            .ok_or_else(|| de::Error::custom("the parts of the stored standings do not match"))
+    }
+}

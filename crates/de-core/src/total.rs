@@ -1,0 +1,34 @@
+use serde::{Deserialize, Serialize};
+
+/// A running sum that carries its own rounding error, so that it stays exact over 10^8 terms.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Total {
+    sum: f64,
+    error: f64,
+}
+
+impl Total {
+    /// Adds a term.
+    #[inline(always)]
+    pub fn add(&mut self, term: f64) {
+        // Knuth's two-sum, which has no branch to mispredict.
+        let sum = self.sum + term;
+        let absorbed = sum - self.sum;
+        self.error += (self.sum - (sum - absorbed)) + (term - absorbed);
+        self.sum = sum;
+    }
+
+    /// The sum so far.
+    #[inline]
+    pub fn get(self) -> f64 {
+        self.sum + self.error
+    }
+}
+
+impl std::iter::Sum<f64> for Total {
+    fn sum<I: Iterator<Item = f64>>(terms: I) -> Self {
+        let mut total = Self::default();
+        terms.for_each(|term| total.add(term));
+        total
+    }
+}

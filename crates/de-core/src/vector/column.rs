@@ -1,0 +1,97 @@
+use std::ops::{Deref, DerefMut};
+
+use aligned_vec::{AVec, ConstAlign};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::LANES;
+use crate::roster::close_up;
+
+const CACHE_LINE: usize = 64;
+
+/// One float for each present expert, aligned and padded so that whole vectors can be read and
+/// written. What the padding holds never matters.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "Vec<f64>")]
+pub(crate) struct Column {
+    storage: AVec<f64, ConstAlign<CACHE_LINE>>,
+    len: usize,
+}
+
+impl Column {
+    pub(crate) fn filled(value: f64, len: usize) -> Self {
+        let mut column = Self::default();
+        column.resize(len);
+        column.fill(value);
+        column
+    }
+
+    /// Changes the length. New entries hold anything.
+    pub(crate) fn resize(&mut self, len: usize) {
+        if len > self.storage.len() {
+            self.storage.resize(len.next_multiple_of(LANES), 0.0);
+        }
+        self.len = len;
+    }
+
+    pub(crate) fn assign(&mut self, values: &[f64]) {
+        self.resize(values.len());
+        self.copy_from_slice(values);
+    }
+
+    /// Removes the entries at ascending slots.
+    pub(crate) fn remove(&mut self, slots: impl Iterator<Item = usize>) {
+        self.len = close_up(self, slots);
+    }
+
+    #[inline(always)]
+    pub(crate) fn padded(&self) -> &[f64] {
+        &self.storage
+    }
+
+    #[inline(always)]
+    pub(crate) fn padded_mut(&mut self) -> &mut [f64] {
+        &mut self.storage
+    }
+}
+
+impl Default for Column {
+    fn default() -> Self {
+        Self { storage: AVec::new(CACHE_LINE), len: 0 }
+    }
+}
+
+impl Deref for Column {
+    type Target = [f64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f64] {
+        &self.storage[..self.len]
+    }
+}
+
+impl DerefMut for Column {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f64] {
+        &mut self.storage[..self.len]
+    }
+}
+
+impl From<&[f64]> for Column {
+    fn from(values: &[f64]) -> Self {
+        let mut column = Self::default();
+        column.assign(values);
+        column
+    }
+}
+
+impl From<Vec<f64>> for Column {
+    fn from(values: Vec<f64>) -> Self {
+        values.as_slice().into()
+    }
+}
+
+impl Serialize for Column {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
