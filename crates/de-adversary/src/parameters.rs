@@ -151,6 +151,11 @@ impl Parameters {
         })
     }
 
+    /// A number of experts or nights, from 0 to [`MAX_EXPERTS`], if set.
+    pub fn count(&self, name: &'static str) -> Result<Option<usize>, ParameterError> {
+        Ok(self.whole(name, 0..=MAX_EXPERTS as u64)?.map(|count| count as usize))
+    }
+
     /// `true` or `false`, if set.
     pub fn flag(&self, name: &'static str) -> Result<Option<bool>, ParameterError> {
         self.read(name, "true or false", |value| match *value {

@@ -23,11 +23,12 @@ pub struct Bernoulli {
 impl Bernoulli {
     /// One expert for each of `means`, which lie in `[0, 1]`.
     pub fn new(means: &[f64], stream: Stream) -> Result<Self, ParameterError> {
-        let coin = |&mean: &f64| {
-            ParameterError::unless_probability("mean", mean)?;
-            Ok(distr::Bernoulli::new(mean).expect("the mean was checked"))
-        };
-        Ok(Self { coins: means.iter().map(coin).collect::<Result<_, _>>()?, stream })
+        Ok(Self { coins: means.iter().copied().map(coin).collect::<Result<_, _>>()?, stream })
+    }
+
+    pub(crate) fn set_mean(&mut self, expert: usize, mean: f64) -> Result<(), ParameterError> {
+        self.coins[expert] = coin(mean)?;
+        Ok(())
     }
 
     /// Means evenly spaced around 1/2. Expert 0 is the best, and the last is worse by `spread`.
@@ -42,6 +43,11 @@ impl Bernoulli {
             (0..experts).map(|rank| 0.5 + spread * (rank as f64 / gaps - 0.5)).collect();
         Self::new(&means, stream)
     }
+}
+
+fn coin(mean: f64) -> Result<distr::Bernoulli, ParameterError> {
+    ParameterError::unless_probability("mean", mean)?;
+    Ok(distr::Bernoulli::new(mean).expect("the mean was checked"))
 }
 
 impl LossProcess for Bernoulli {

@@ -1,0 +1,50 @@
+use de_core::{Coins, Move, View, bounds};
+use rand::{Rng, SeedableRng};
+
+use super::Built;
+use crate::dying::calendar::block;
+use crate::dying::schedule::Daylight;
+use crate::{Adversary, Deal, Dimensions, Leavers, Parameters, Schedule, Stream};
+
+/// Every loss is a fair coin: the construction of Theorem 4.1.
+///
+/// Every learner expects to lose half the rounds, so without deaths they all have the same expected
+/// regret, [`bounds::fair_coins`].
+#[derive(Clone, Debug)]
+pub struct FairCoins(pub Schedule);
+
+pub(super) fn read(parameters: &Parameters) -> Built {
+    Ok(Box::new(FairCoins(Schedule::read(parameters, Leavers::Random)?)))
+}
+
+impl Adversary for FairCoins {
+    fn dimensions(&self) -> Dimensions {
+        self.0.dimensions()
+    }
+
+    fn deal(&self, mut stream: Stream) -> Deal {
+        self.0.deal(stream.fork(), Tosses { stream, coins: Coins::default() })
+    }
+
+    fn is_oblivious(&self) -> bool {
+        self.0.is_oblivious()
+    }
+
+    fn lower_bound(&self) -> Option<f64> {
+        let Dimensions { experts, rounds, nights } = self.dimensions();
+        (nights == 0).then(|| bounds::fair_coins(rounds, experts))
+    }
+}
+
+struct Tosses {
+    stream: Stream,
+    coins: Coins,
+}
+
+impl Daylight for Tosses {
+    fn rounds(&mut self, view: &View<'_>, _day: usize, left: u64) -> Move<'_> {
+        let experts = view.present().len();
+        self.coins.fill(experts, block(left, experts), || self.stream.next_u64());
+        Move::Coins(&self.coins)
+    }
+}

@@ -1,0 +1,94 @@
+use de_core::{Coins, Expert, Move, Source, View, bounds};
+use rand::Rng;
+
+use super::Built;
+use crate::dying::calendar::{Calendar, Step, block, ends};
+use crate::{Adversary, Deal, Dimensions, ParameterError, Parameters, Stream};
+
+/// The construction of Theorem 4.4, which forces regret of order `sqrt(m T)` even on a learner that
+/// knows the order of leaving.
+///
+/// Each day the two lowest-numbered experts toss fair coins while all the others lose 1, and then
+/// those two leave. The last pair leaves after the last round.
+#[derive(Clone, Copy, Debug)]
+pub struct KnownOrder(Dimensions);
+
+impl KnownOrder {
+    /// A game of `deaths / 2` days.
+    pub fn new(experts: usize, rounds: u64, deaths: usize) -> Result<Self, ParameterError> {
+        let possible = deaths.is_multiple_of(2) && (2..experts).contains(&deaths);
+        let rule = format_args!("even, at least 2 and below `experts`, which is {experts}");
+        ParameterError::unless(possible, "deaths", deaths, rule)?;
+        let rule = format_args!("at least {}, a round for each pair of deaths", deaths / 2);
+        ParameterError::unless(rounds >= deaths as u64 / 2, "rounds", rounds, rule)?;
+        Dimensions::ending_in_a_night(experts, rounds, deaths / 2).map(Self)
+    }
+
+    fn calendar(&self) -> Calendar {
+        Calendar::with_nights_after(ends(self.0.rounds, self.0.nights), self.0.rounds)
+    }
+}
+
+pub(super) fn read(parameters: &Parameters) -> Built {
+    let experts = parameters.experts()?;
+    let deaths = parameters.count("deaths")?.unwrap_or((experts - 1) / 2 * 2);
+    Ok(Box::new(KnownOrder::new(experts, parameters.rounds()?, deaths)?))
+}
+
+impl Adversary for KnownOrder {
+    fn dimensions(&self) -> Dimensions {
+        self.0
+    }
+
+    fn deal(&self, stream: Stream) -> Deal {
+        let source =
+            Duels { calendar: self.calendar(), stream, coins: Coins::default(), leavers: [0; 2] };
+        let order = (0..self.0.nights).map(|night| pair(night).to_vec()).collect();
+        Deal { source: Box::new(source), order: Some(order) }
+    }
+
+    fn is_oblivious(&self) -> bool {
+        true
+    }
+
+    fn lower_bound(&self) -> Option<f64> {
+        Some(self.calendar().days().map(|length| bounds::fair_coins(length, 2)).sum())
+    }
+}
+
+fn pair(day: usize) -> [Expert; 2] {
+    [2 * day, 2 * day + 1]
+}
+
+struct Duels {
+    calendar: Calendar,
+    stream: Stream,
+    coins: Coins,
+    leavers: [Expert; 2],
+}
+
+impl Source for Duels {
+    fn next_move(&mut self, view: &View<'_>) -> Option<Move<'_>> {
+        match self.calendar.step(view)? {
+            Step::Night(night) => {
+                self.leavers = pair(night);
+                Some(Move::Retire(&self.leavers))
+            }
+            Step::Day { left, .. } => {
+                let experts = view.present().len();
+                // The bit at which the next row starts, and the pair's bits, which may straddle words.
+                let (mut row, mut tossed) = (0, 0_u128);
+                self.coins.fill(experts, block(left, experts), || {
+                    tossed >>= 64;
+                    while row < 64 {
+                        tossed |= 0b11 << row;
+                        row += experts;
+                    }
+                    row -= 64;
+                    self.stream.next_u64() | !(tossed as u64)
+                });
+                Some(Move::Coins(&self.coins))
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+use de_core::{Move, View};
+
+use super::Built;
+use crate::dying::schedule::Daylight;
+use crate::{Adversary, Deal, Dimensions, Leavers, Parameters, Schedule, Stream};
+
+/// Watches the learner, and each round makes only its favourite expert lose.
+///
+/// It gives Follow the Leader linear regret.
+#[derive(Clone, Debug)]
+pub struct Spoiler(pub Schedule);
+
+pub(super) fn read(parameters: &Parameters) -> Built {
+    Ok(Box::new(Spoiler(Schedule::read(parameters, Leavers::Favourite)?)))
+}
+
+impl Adversary for Spoiler {
+    fn dimensions(&self) -> Dimensions {
+        self.0.dimensions()
+    }
+
+    fn deal(&self, stream: Stream) -> Deal {
+        self.0.deal(stream, Watch { row: Vec::new() })
+    }
+}
+
+struct Watch {
+    row: Vec<f64>,
+}
+
+impl Daylight for Watch {
+    fn rounds(&mut self, view: &View<'_>, _day: usize, _left: u64) -> Move<'_> {
+        let row = &mut self.row;
+        row.resize(view.present().len(), 0.0);
+        view.weights_into(row);
+        let favourite = (0..row.len()).min_by(|&a, &b| row[b].total_cmp(&row[a]));
+        row.fill(0.0);
+        row[favourite.unwrap_or(0)] = 1.0;
+        Move::Losses(row)
+    }
+}
