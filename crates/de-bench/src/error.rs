@@ -93,6 +93,9 @@ pub enum RunError {
     /// The experiment was refused before any trial.
     #[error(transparent)]
     Experiment(#[from] ExperimentError),
+    /// A figure's own use of de-core was refused.
+    #[error(transparent)]
+    Core(#[from] de_core::Error),
     /// A game broke off.
     #[error("{cell}, trial {trial}: {reason}")]
     Trial { cell: String, trial: u64, reason: AnyError },

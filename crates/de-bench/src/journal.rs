@@ -32,7 +32,7 @@ impl Header {
         Self {
             shard,
             build: build(),
-            instruction_set: instruction_set().to_owned(),
+            instruction_set: de_core::instruction_set(),
             layout: layout.clone(),
         }
     }
@@ -54,10 +54,6 @@ fn build() -> String {
     let mut hasher = DefaultHasher::new();
     hasher.write(&std::env::current_exe().and_then(fs::read).unwrap_or_default());
     format!("{}+{:016x}", env!("CARGO_PKG_VERSION"), hasher.finish())
-}
-
-fn instruction_set() -> &'static str {
-    std::env::consts::ARCH
 }
 
 /// What a journal holds.

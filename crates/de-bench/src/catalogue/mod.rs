@@ -1,14 +1,25 @@
 //! The figures that `reproduce` makes, each with claims that its run can refute.
 
-#[allow(dead_code)]
 mod claim;
+mod dying;
 
 pub use claim::Claim;
 
 use crate::{Figure, RunError};
 
 /// Every figure, in the order of the gallery.
-pub const CATALOGUE: &[Exhibit] = &[];
+pub const CATALOGUE: &[Exhibit] = &[
+    Exhibit::new("effective-orderings", dying::effective_orderings::make),
+    Exhibit::new("minimax", dying::minimax::make),
+    Exhibit::new("unknown-order", dying::unknown_order::make),
+    Exhibit::new("known-order", dying::known_order::make),
+    Exhibit::new("exact-simulation", dying::exact_simulation::make),
+    Exhibit { timed: true, ..Exhibit::new("cost-per-round", dying::cost_per_round::make) },
+    Exhibit::new("switches", dying::switches::make),
+    Exhibit::new("adaptivity", dying::adaptivity::make),
+    Exhibit::new("hand-over", dying::hand_over::make),
+    Exhibit::new("partial-order", dying::partial_order::make),
+];
 
 /// A figure of the catalogue.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +32,6 @@ pub struct Exhibit {
     pub make: fn(Effort) -> Result<Evidence, RunError>,
 }
 
-#[allow(dead_code)]
 impl Exhibit {
     const fn new(name: &'static str, make: fn(Effort) -> Result<Evidence, RunError>) -> Self {
         Self { name, timed: false, make }
@@ -37,7 +47,6 @@ pub enum Effort {
     Quick,
 }
 
-#[allow(dead_code)]
 impl Effort {
     fn pick<T>(self, full: T, quick: T) -> T {
         if self == Self::Full { full } else { quick }

@@ -1,0 +1,125 @@
+//! Section 5: a round costs O(K), where Hedge over listed orderings costs K! or 2^(K-1).
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use de_adversary::{LossProcess, RandomWalk, stream};
+use de_core::{
+    Error, Expert, ExplicitHedge, Learner, Order, Player, Rate, Rule, Setting, orderings,
+};
+use serde_json::Value;
+
+use super::bounded::ladder;
+use crate::catalogue::claim::{largest, smallest};
+use crate::{Axis, Claim, Effort, Evidence, Figure, Panel, Role, RunError, Series};
+
+const RULES: [&str; 3] = ["hpu", "hpk", "adahedge"];
+const LISTED: [&str; 2] = ["Hedge over all orderings", "Hedge over the effective orderings"];
+
+struct Cost {
+    experts: usize,
+    nanoseconds: f64,
+    /// The numbers that the learner keeps. A round makes a fixed number of passes over them.
+    numbers: usize,
+}
+
+pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
+    let work = effort.pick(1 << 18, 1 << 14);
+    let one_by_one = |experts: usize| (1..experts).map(|expert| vec![expert]).collect::<Vec<_>>();
+    let fast = |name: &str, experts: usize| {
+        let order = if name == "hpk" { Order::Known(one_by_one(experts)) } else { Order::Unknown };
+        let learner = name.parse::<Rule>()?.build(&Setting {
+            horizon: Some(1 << 20),
+            order,
+            ..Setting::new(experts)
+        })?;
+        let numbers = serde_json::to_value(&learner).map_or(0, |state| numbers_in(&state));
+        Ok::<_, Error>(Cost { experts, nanoseconds: time(learner, work / experts)?, numbers })
+    };
+    let listed = |orderings: Vec<Vec<Expert>>| {
+        let (experts, numbers) = (orderings[0].len(), orderings.len());
+        let nanoseconds = time(ExplicitHedge::new(orderings, Rate::new(0.01)?)?, work / numbers)?;
+        Ok::<_, Error>(Cost { experts, nanoseconds, numbers })
+    };
+
+    let mut costs: Vec<(&str, Vec<Cost>)> = Vec::new();
+    for name in RULES {
+        let sizes = ladder(2, effort.pick(16_384, 2048), 2);
+        costs.push((
+            name,
+            sizes.map(|experts| fast(name, experts as usize)).collect::<Result<_, _>>()?,
+        ));
+    }
+    let all = (2..=8).map(|experts| listed(orderings::all(experts)?));
+    costs.push((LISTED[0], all.collect::<Result<_, _>>()?));
+    let effective = (2..=effort.pick(16, 12))
+        .map(|experts| listed(orderings::enumerate(experts, &one_by_one(experts))?));
+    costs.push((LISTED[1], effective.collect::<Result<_, _>>()?));
+
+    let (fast, listed) = costs.split_at(RULES.len());
+    let each = |cost: &Cost| cost.numbers as f64 / cost.experts as f64;
+    let per_expert =
+        fast.iter().flat_map(|(_, costs)| costs).filter(|cost| cost.experts >= 64).map(each);
+    let steps = listed.iter().flat_map(|(_, costs)| costs.windows(2));
+    let growth = steps.map(|pair| pair[1].numbers as f64 / pair[0].numbers as f64);
+    let claims = vec![
+        Claim::at_most(
+            "from K = 64 on, the count of numbers that hpu, hpk and adahedge keep for each expert",
+            largest(per_expert),
+            10.0,
+        ),
+        Claim::at_least(
+            "the factor by which one more expert multiplies the weights of listed Hedge",
+            smallest(growth),
+            2.0,
+        ),
+    ];
+
+    let panel = |title, y, measure: fn(&Cost) -> f64| {
+        let series = costs.iter().map(|(name, costs)| {
+            Series::new(
+                name,
+                Role::Measured,
+                costs.iter().map(|cost| (cost.experts as f64, measure(cost))),
+            )
+            .about(name)
+        });
+        Panel::new(title, Axis::log("experts K"), Axis::log(y), series)
+    };
+    let figure = Figure {
+        title: "A round costs O(K), where listing the orderings costs K! or 2ᴷ⁻¹ (Section 5)".to_owned(),
+        note: "Times are the least of five runs on the machine that drew this figure; no claim rests on them.".to_owned(),
+        panels: vec![
+            panel("time", "nanoseconds a round", |cost| cost.nanoseconds),
+            panel("work", "numbers kept, or orderings weighed", |cost| cost.numbers as f64),
+        ],
+    };
+    Ok(Evidence { figure, claims })
+}
+
+/// Nanoseconds a round, over blocks of about so many rounds.
+fn time(learner: impl Learner, rounds: usize) -> Result<f64, Error> {
+    let (mut player, rounds) = (Player::new(learner), rounds.clamp(4, 4096));
+    let experts = player.present().len();
+    let mut rows = vec![0.0; experts * rounds];
+    RandomWalk::new(experts, 0.5, stream(0, 0))
+        .expect("the step is a fraction")
+        .draw(player.present(), &mut rows);
+    let mut least = f64::INFINITY;
+    for _ in 0..5 {
+        let start = Instant::now();
+        player.observe_block(black_box(&rows))?;
+        black_box(&player);
+        least = least.min(start.elapsed().as_secs_f64());
+    }
+    Ok(least * 1e9 / rounds as f64)
+}
+
+fn numbers_in(state: &Value) -> usize {
+    match state {
+        Value::Number(_) => 1,
+        Value::Array(values) => values.iter().map(numbers_in).sum(),
+        Value::Object(fields) => fields.values().map(numbers_in).sum(),
+        _ => 0,
+    }
+}

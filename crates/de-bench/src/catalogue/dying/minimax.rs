@@ -1,0 +1,48 @@
+//! Theorem 4.1: on fair coins, Hedge's regret is the exact lower bound.
+
+use super::bounded::{Sweep, chance, ladder, shortfall, under_upper_bounds};
+use crate::catalogue::claim::largest;
+use crate::{Claim, Effort, Entry, Evidence, Experiment, Figure, RunError};
+
+pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
+    let trials = effort.pick(1000, 100);
+    // While nobody leaves, this is plain Hedge at the rate sqrt(8 ln K / T).
+    let experiment =
+        || Experiment::new([Entry::new("hedge-renormalised").labelled("Hedge")], ["coins"], trials);
+    let rounds = Sweep {
+        title: "K = 16".to_owned(),
+        swept: ("rounds", "rounds T"),
+        results: experiment()
+            .with("experts", 16)
+            .sweeping("rounds", ladder(64, effort.pick(16_384, 4096), 2))
+            .run()?,
+    };
+    let experts = Sweep {
+        title: "T = 1000".to_owned(),
+        swept: ("experts", "experts K"),
+        results: experiment()
+            .with("rounds", 1000)
+            .sweeping("experts", ladder(2, effort.pick(512, 128), 2))
+            .run()?,
+    };
+
+    let rows = || rounds.results.rows.iter().chain(&experts.results.rows);
+    let mut claims = vec![
+        Claim::at_most(
+            "the largest distance of the mean regret from the lower bound F, in standard errors,",
+            largest(rows().map(|row| shortfall(row).abs())),
+            chance(effort),
+        ),
+        under_upper_bounds(rows(), &["hedge-renormalised"]),
+    ];
+    claims.extend(rounds.exponents(&["Hedge"], effort));
+    let figure = Figure {
+        title: "Fair coins force regret of order √(T ln K), and Hedge pays no more (Theorem 4.1)"
+            .to_owned(),
+        note: format!(
+            "Every loss is a fair coin, so every learner's expected regret is the lower bound. {trials} trials a point."
+        ),
+        panels: vec![rounds.panel(&["Hedge"]), experts.panel(&["Hedge"])],
+    };
+    Ok(Evidence { figure, claims })
+}

@@ -1,0 +1,77 @@
+//! The paper's open question: an order of leaving that is only predicted.
+
+use super::bounded::{mean, under_upper_bounds};
+use crate::catalogue::claim::{largest, smallest};
+use crate::{
+    Axis, Claim, Effort, Entry, Evidence, Experiment, Figure, Panel, Row, RunError, Series,
+};
+
+const IGNORING: &str = "adahedge, ignoring the prediction";
+const TRUSTING: &str = "adahedge, trusting it";
+const EXPERTS: usize = 64;
+
+pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
+    let (trials, rounds) = effort.pick((40, 8000), (6, 2000));
+    let learners = [
+        Entry::new("adahedge").labelled(IGNORING),
+        Entry::new("adahedge").with("order", "predicted").labelled(TRUSTING),
+        Entry::new("cautious"),
+    ];
+    let games = [
+        Entry::new("known-order").labelled("Theorem 4.4's construction, m = 62"),
+        Entry::new("succession").with("nights", 31).labelled("succession, m = 31"),
+    ];
+    let shares = effort.pick(vec![0.0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0], vec![0.0, 0.3, 1.0]);
+    let results = Experiment::new(learners, games, trials)
+        .with("experts", EXPERTS)
+        .with("rounds", rounds)
+        .sweeping("misplaced", shares)
+        .run()?;
+
+    let trust_at = |share: f64| {
+        let cells = results.cells().filter(move |rows| rows[0].at("misplaced") == share);
+        cells.map(|rows| mean(rows, TRUSTING) / mean(rows, IGNORING))
+    };
+    let caution = results
+        .cells()
+        .map(|rows| mean(rows, "cautious") / mean(rows, TRUSTING).min(mean(rows, IGNORING)));
+    let claims = vec![
+        under_upper_bounds(&results.rows, &["adahedge", "cautious"]),
+        Claim::at_most(
+            "with the right order, the regret of trusting over that of ignoring",
+            largest(trust_at(0.0)),
+            1.0,
+        ),
+        Claim::at_least(
+            "with a random order, the regret of trusting over that of ignoring",
+            smallest(trust_at(1.0)),
+            1.0,
+        ),
+        Claim::at_most(
+            "cautious's regret over the better of the two, at every share",
+            largest(caution),
+            1.15,
+        ),
+    ];
+
+    let panel = |rows: &[Row]| {
+        let series = |learner: &str| {
+            Series::regret(rows.iter().filter(|row| row.learner == learner), |row| {
+                row.at("misplaced")
+            })
+        };
+        let x = Axis::linear("share of the experts misplaced in the predicted order");
+        Panel::new(
+            &rows[0].adversary,
+            x,
+            Axis::linear("ranking regret"),
+            [IGNORING, TRUSTING, "cautious"].map(series),
+        )
+    };
+    let figure = Figure {
+        title: "A predicted order helps when it is right; the cautious learner loses little when it is wrong".to_owned(),
+        note: format!("K = {EXPERTS}, T = {rounds}. The misplaced experts draw lots for each other's places. {trials} trials a point."),
+        panels: results.rows.chunk_by(|a, b| a.adversary == b.adversary).map(panel).collect(),
+    };
+    Ok(Evidence { figure, claims })
+}

@@ -1,0 +1,54 @@
+//! Theorem 5.3: regret that follows the best ordering's switches, not the nights.
+
+use super::bounded::{mean, regrets, under_upper_bounds};
+use crate::{Axis, Claim, Effort, Evidence, Experiment, Figure, Panel, Role, RunError, Series};
+
+const LEARNERS: [&str; 5] = ["quantile", "resetting", "hpu", "adahedge", "fixed-share"];
+const EXPERTS: usize = 32;
+const NIGHTS: usize = 15;
+
+pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
+    let (trials, rounds) = effort.pick((24, 16_000), (4, 4000));
+    let switches = effort.pick(vec![0, 1, 2, 3, 5, 7, 11, NIGHTS], vec![0, 3, NIGHTS]);
+    let results = Experiment::new(LEARNERS, ["switches"], trials)
+        .with("experts", EXPERTS)
+        .with("rounds", rounds)
+        .with("nights", NIGHTS)
+        .with("gap", effort.pick(0.1, 0.2))
+        .sweeping("switches", switches.clone())
+        .run()?;
+
+    let cells: Vec<_> = results.cells().collect();
+    let (steady, restless) = (cells[0], cells[cells.len() - 1]);
+    let saving = |learner| mean(steady, learner) / mean(steady, "resetting");
+    let growth = |learner| mean(restless, learner) / mean(steady, learner);
+    let claims = vec![
+        under_upper_bounds(&results.rows, &LEARNERS),
+        Claim::at_most(
+            "with no switch, quantile's regret over resetting's",
+            saving("quantile"),
+            0.5,
+        ),
+        Claim::at_most(
+            "with no switch, adahedge's regret over resetting's",
+            saving("adahedge"),
+            0.5,
+        ),
+        Claim::near(
+            "resetting's regret with a switch every night over that with none",
+            growth("resetting"),
+            1.0,
+            0.1,
+        ),
+    ];
+
+    let mut series = regrets(&results, "switches");
+    let bound = switches.iter().map(|&l| (l as f64, de_core::bounds::quantile(EXPERTS, rounds, l)));
+    series.push(Series::new("upper bound of quantile", Role::Theory, bound).about("quantile"));
+    let figure = Figure {
+        title: "Regret can follow the best ordering's switches; resetting pays for every night (Theorem 5.3)".to_owned(),
+        note: format!("K = {EXPERTS}, T = {rounds}, m = {NIGHTS}. On some nights the leader leaves, on the others a bystander. {trials} trials a point."),
+        panels: vec![Panel::new("", Axis::linear("switches of the best ordering"), Axis::log("ranking regret"), series)],
+    };
+    Ok(Evidence { figure, claims })
+}
