@@ -63,7 +63,7 @@ impl Guarantee {
 
     /// At an extreme rate a bound overflows, and then says nothing.
     pub(crate) fn if_finite(self) -> Option<Self> {
-        self.bound().is_finite().then_some(self)
+        (self.bound() < f64::MAX).then_some(self)
     }
 }
 

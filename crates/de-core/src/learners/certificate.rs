@@ -5,6 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Rate, Turnover};
 
+/// Saturates, because at a vanishing rate a bound overflows and JSON cannot store infinity.
+fn raise(bound: &mut f64, by: f64) {
+    *bound = (*bound + by).min(f64::MAX);
+}
+
 /// The price of rates that rise, for the ranking regret under a uniform prior.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Ranking {
@@ -14,12 +19,12 @@ pub(super) struct Ranking {
 impl Ranking {
     /// A night, or the end of the game, among so many experts.
     pub(super) fn close_day(&mut self, experts: usize, rate: Rate) {
-        self.cost += (experts as f64).ln() / rate.get();
+        raise(&mut self.cost, (experts as f64).ln() / rate.get());
     }
 
     pub(super) fn retune(&mut self, experts: usize, from: Rate, to: Rate) {
         if to > from {
-            self.cost += (experts as f64).ln() * (from.get().recip() - to.get().recip());
+            raise(&mut self.cost, (experts as f64).ln() * (from.get().recip() - to.get().recip()));
         }
     }
 
@@ -45,7 +50,7 @@ pub(super) struct Presence {
 impl Presence {
     pub(super) fn new(seen: usize, rate: Rate) -> Self {
         let ln_seen = (seen as f64).ln();
-        let potential = ln_seen / rate.get();
+        let potential = (ln_seen / rate.get()).min(f64::MAX);
         Self { potential, hand_overs: 0.0, seen, ln_seen, covers_ranking: true }
     }
 
@@ -60,7 +65,7 @@ impl Presence {
 
     pub(super) fn retune(&mut self, from: Rate, to: Rate) {
         if to < from {
-            self.potential += self.ln_seen * (to.get().recip() - from.get().recip());
+            raise(&mut self.potential, self.ln_seen * (to.get().recip() - from.get().recip()));
         }
     }
 
@@ -68,12 +73,12 @@ impl Presence {
         self.covers_ranking &= hands_over && change.joiners().next().is_none();
         if hands_over && change.donors() > 0 {
             let staying = change.stayers() as f64 / (change.stayers() + change.donors()) as f64;
-            self.potential += staying.ln_1p() / rate.get();
-            self.hand_overs -= staying.ln() / rate.get();
+            raise(&mut self.potential, staying.ln_1p() / rate.get());
+            raise(&mut self.hand_overs, -staying.ln() / rate.get());
         }
         if change.newcomers > 0 {
             let odds = change.newcomers as f64 * (-rate.finite() * self.potential).exp();
-            self.potential += odds.ln_1p() / rate.get();
+            raise(&mut self.potential, odds.ln_1p() / rate.get());
             self.seen += change.newcomers;
             self.ln_seen = (self.seen as f64).ln();
         }

@@ -76,7 +76,7 @@ impl Learner for FlipFlop {
         };
         let outcome = playing.standings.play(losses);
         playing.gap += outcome.gap;
-        waiting.standings.follow(losses, outcome);
+        waiting.standings.follow(losses, outcome.least);
         if !self.hedging {
             self.hedging = self.leader.gap > PHI / ALPHA * self.hedge.gap;
         } else if self.hedge.gap > ALPHA * self.leader.gap {

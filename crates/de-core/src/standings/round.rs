@@ -17,8 +17,6 @@ pub struct Outcome {
     pub gap: f64,
     /// The least loss of an expert.
     pub least: f64,
-    /// The greatest loss of an expert.
-    pub greatest: f64,
 }
 
 impl Standings {
@@ -38,10 +36,11 @@ impl Standings {
         vectorised!(simd => self.play_with(simd, losses))
     }
 
-    /// Adds the losses of a round that other standings played.
-    pub(crate) fn follow(&mut self, losses: &[f64], played: Outcome) {
-        self.par.score += played.loss - played.gap - played.least - self.lead;
-        vectorised!(simd => self.charge(simd, losses, played.least, 0.0, &[0.0]));
+    /// Adds the losses of a round that other standings played. Par keeps its distance to the lead.
+    pub(crate) fn follow(&mut self, losses: &[f64], least: f64) {
+        let distance = self.par.score - self.lead;
+        vectorised!(simd => self.charge(simd, losses, least, 0.0, &[0.0]));
+        self.par.score = self.lead + distance;
     }
 
     #[inline(always)]
@@ -71,9 +70,11 @@ impl Standings {
             self.lead - (self.ln_scale - ln_scale + (self.total_weight / total).ln()) / rate
         };
         let mean = paid / total;
-        let mix = mix.max(0.0).min(mean);
-        self.par.score += mix - old_lead;
-        Outcome { loss: least + mean, gap: mean - mix, least, greatest }
+        // Only rounding can put the mix loss out of these limits.
+        let mix = mix.max(0.0).min(mean.max(self.lead));
+        // In this order, so that Follow the Leader's ties with par stay exact.
+        self.par.score = self.par.score - old_lead + mix;
+        Outcome { loss: least + mean, gap: (mean - mix).max(0.0), least }
     }
 
     /// Adds each loss's excess over `least` to its score, and counts the scores from the old
@@ -159,7 +160,7 @@ impl Standings {
             self.exponentiate(simd);
         });
         // Par pays the mix loss, so its weight moves with the total weight.
-        self.par.score += self.lead - old_lead;
+        self.par.score = self.par.score - old_lead + self.lead;
         self.par.ln_mass += self.ln_scale - old_ln_scale + (self.total_weight / old_total).ln();
     }
 }

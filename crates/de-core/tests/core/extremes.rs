@@ -1,0 +1,89 @@
+//! Sizes and rates at which naive code overflows, underflows or drifts. Each has a closed form.
+
+use de_core::{Adaptive, AnyLearner, Game, Hedge, Move, Player, Prior, Rate, Tuning};
+
+use crate::games::assert_within;
+
+fn both(prior: &Prior, rate: f64) -> [Player; 2] {
+    let rate = Rate::new(rate).unwrap();
+    let general = Adaptive::new(prior.clone(), Tuning::Constant(rate));
+    [Hedge::new(prior.clone(), rate).into(), AnyLearner::from(general)].map(Player::new)
+}
+
+#[test]
+fn a_hundred_thousand_experts_in_unknown_order() {
+    const K: usize = 100_000;
+    for mut player in both(&Prior::uniform(K).unwrap(), 2f64.ln()) {
+        // Odd experts lose, so masses are 1 and 1/2. The first half leaves with a mean of 3/4,
+        // which each stayer gains.
+        player.observe(&Vec::from_iter((0..K).map(|i| (i % 2) as f64))).unwrap();
+        player.retire(&Vec::from_iter(0..K / 2)).unwrap();
+        for (weight, mass) in player.weights().iter().zip([1.75, 1.25].iter().cycle()) {
+            assert_within!(weight * 0.75 * K as f64 - mass, 1e-11, "");
+        }
+    }
+}
+
+#[test]
+fn a_hundred_thousand_experts_in_known_order() {
+    const K: usize = 100_000;
+    let nights: Vec<_> = (0..K - 1).map(|i| vec![i]).collect();
+    for mut player in both(&Prior::known_order(K, &nights).unwrap(), 2.0) {
+        // With equal losses the shares stay 1/2, 1/4, ... from the next to leave.
+        for night in &nights[..20] {
+            player.observe(&vec![0.25; player.present().len()]).unwrap();
+            player.retire(night).unwrap();
+        }
+        assert_within!(player.weights()[2] - 0.125, 1e-12, "");
+        // The last three had shares of 2^-99,998 and less.
+        player.retire(&Vec::from_iter(20..K - 3)).unwrap();
+        for (weight, share) in player.weights().iter().zip([0.5, 0.25, 0.25]) {
+            assert_within!(weight - share, 1e-10, "");
+        }
+    }
+}
+
+#[test]
+fn an_expert_comes_back_after_a_hundred_million_rounds() {
+    // Expert 1 falls 5 million behind, then catches up at the same pace and goes 1 ahead.
+    let mut game =
+        Game::new(vec![Hedge::new(Prior::uniform(2).unwrap(), Rate::new(0.1).unwrap())]).unwrap();
+    for row in [[0.1, 0.2], [0.2, 0.1]] {
+        let block = row.repeat(10_000);
+        (0..5000).for_each(|_| game.apply(Move::Losses(&block)).unwrap());
+        let expected = if row[0] == 0.1 { 0.0 } else { 0.5 };
+        assert_within!(game.players()[0].weights()[1] - expected, 1e-9, "");
+    }
+    let report = game.report(0);
+    assert_within!(report.best_ordering.unwrap().loss - 1.5e7, 1e-7, "");
+    // Lags k = 0, 0.1, ... are met once each way, where the two rounds cost 0.2 together, except
+    // that the way out starts at lag 0 with weights of 1/2 and the way back does not end there.
+    assert_within!(report.learner_loss - (1.5e7 + 0.05), 1e-6, "");
+}
+
+#[test]
+fn any_positive_rate_gives_the_closed_form() {
+    for rate in [5e-324, 1e-300, 1e-9, 0.7, 3.0, 800.0, 1e300, f64::INFINITY] {
+        for mut player in both(&Prior::uniform(3).unwrap(), rate) {
+            player.observe(&[0.0, 1.0, 0.5]).unwrap();
+            player.retire(&[0]).unwrap();
+            player.observe(&[0.0, 0.0]).unwrap();
+            let (first, second) = ((-rate).exp() + 0.5, (-rate / 2.0).exp() + 0.5);
+            assert_within!(player.weights()[0] - first / (first + second), 1e-14, "rate {rate}");
+            player.set_present(&[0, 1, 2, 3]).unwrap();
+            assert_within!(player.weights().iter().sum::<f64>() - 1.0, 1e-14, "rate {rate}");
+        }
+    }
+}
+
+#[test]
+fn a_weight_that_has_underflowed_comes_back() {
+    for rate in [0.1, 2.5, 50.0] {
+        for mut player in both(&Prior::uniform(2).unwrap(), rate) {
+            player.observe_block(&[0.0, 1.0].repeat(20_000)).unwrap();
+            assert_eq!(player.weights(), [1.0, 0.0]);
+            player.observe_block(&[1.0, 0.0].repeat(20_001)).unwrap();
+            assert_within!(player.weights()[0] - 1.0 / (1.0 + rate.exp()), 1e-12, "rate {rate}");
+        }
+    }
+}

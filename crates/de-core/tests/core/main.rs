@@ -1,0 +1,14 @@
+//! de-core against slow, literal versions of the papers' algorithms, which share no code with it.
+
+mod allocation;
+mod battery;
+mod bounds;
+mod counting;
+mod exactness;
+mod extremes;
+mod games;
+mod hindsight;
+mod literal;
+mod published;
+mod refusals;
+mod stored;

@@ -1,0 +1,117 @@
+//! Bad input gets a typed error that carries the values, and changes nothing.
+
+use de_core::{
+    Adaptive, Error, Game, Hedge, LossRange, Move, Order, Player, Prior, Rate, Rule, Setting,
+    Stack, Tuning, orderings,
+};
+
+fn hpk() -> Player<Hedge> {
+    let prior = Prior::known_order(5, &[vec![0], vec![1, 2]]).unwrap();
+    let mut player = Player::new(Hedge::new(prior, Rate::new(0.1).unwrap()));
+    player.observe(&[0.1, 0.2, 0.3, 0.4, 0.5]).unwrap();
+    player
+}
+
+#[test]
+fn a_refused_call_changes_nothing() {
+    let mut player = hpk();
+    player.retire(&[0]).unwrap();
+    let before = serde_json::to_string(&player).unwrap();
+    let outside =
+        |loss| Error::LossOutOfRange { round: 2, expert: 3, loss, range: LossRange::Unit };
+    for loss in [-1e-300, 1.0 + f64::EPSILON, f64::INFINITY] {
+        assert_eq!(player.observe(&[0.0, 1.0, loss, 0.5]), Err(outside(loss)));
+    }
+    let nan = player.observe(&[0.0, 1.0, f64::NAN, 0.5]).unwrap_err();
+    assert_eq!(nan.to_string(), "round 2: expert 3 has loss NaN, outside [0, 1]");
+    assert_eq!(
+        player.observe(&[0.0; 5]),
+        Err(Error::WrongLength { round: 2, expected: 4, found: 5 })
+    );
+    assert_eq!(player.retire(&[5]), Err(Error::UnknownExpert { expert: 5, seen: 5 }));
+    assert_eq!(player.retire(&[0]), Err(Error::AlreadyAbsent { expert: 0 }));
+    assert_eq!(player.retire(&[1, 2, 1]), Err(Error::RepeatedExpert { expert: 1 }));
+    assert_eq!(player.retire(&[1, 2, 3, 4]), Err(Error::LastExpert { expert: 4 }));
+    assert_eq!(player.retire(&[3]), Err(Error::UnannouncedExit { leaver: 3 }));
+    assert_eq!(player.retire(&[2]), Err(Error::AgainstOrder { leaver: 2, stayer: 1 }));
+    assert_eq!(player.set_present(&[]), Err(Error::NobodyPresent));
+    assert_eq!(player.set_present(&[1, 2, 6]), Err(Error::UnknownExpert { expert: 6, seen: 5 }));
+    assert!(matches!(
+        player.set_present(&[0, 1, 2, 3, 4]),
+        Err(Error::CannotJoin { expert: 0, .. })
+    ));
+    assert_eq!(serde_json::to_string(&player).unwrap(), before);
+}
+
+#[test]
+fn the_check_finds_a_bad_loss_in_every_position_and_passes_the_edges() {
+    let any = [f64::NAN, -f64::NAN, f64::NEG_INFINITY, 1e250f64.next_up()];
+    for (experts, bad) in (1..20).flat_map(|experts| any.map(|bad| (experts, bad))) {
+        let mut player =
+            Player::new(Adaptive::new(Prior::uniform(experts).unwrap(), Tuning::AdaHedge));
+        for slot in 0..experts {
+            let mut row = vec![-1e250; experts];
+            player.observe(&row).unwrap();
+            row[slot] = bad;
+            let error = player.observe(&row);
+            assert!(matches!(error, Err(Error::LossOutOfRange { expert, .. }) if expert == slot));
+        }
+    }
+    hpk().observe(&[-0.0, 0.0, 1.0, 5e-324, 1.0f64.next_down()]).unwrap();
+}
+
+#[test]
+fn a_refused_block_keeps_the_rounds_before_the_bad_one() {
+    let mut rows = [0.1, 0.9, 0.3, 0.2, 0.6].repeat(1000);
+    let (mut player, mut expected) = (hpk(), hpk());
+    expected.observe_block(&rows[..5 * 700]).unwrap();
+    rows[5 * 700 + 4] = 2.0;
+    let error = Error::LossOutOfRange { round: 702, expert: 4, loss: 2.0, range: LossRange::Unit };
+    assert_eq!(player.observe_block(&rows), Err(error));
+    assert_eq!((player.weights(), player.loss()), (expected.weights(), expected.loss()));
+    let ragged = Error::WrongLength { round: 703, expected: 5, found: 2 };
+    assert_eq!(player.observe_block(&rows[..7]), Err(ragged));
+}
+
+#[test]
+fn what_one_learner_of_a_game_refuses_none_plays() {
+    let setting =
+        Setting { horizon: Some(9), order: Order::Known(vec![vec![0]]), ..Setting::new(3) };
+    let learners =
+        ["resetting", "hpk"].map(|name| name.parse::<Rule>().unwrap().build(&setting).unwrap());
+    let mut game = Game::new(learners.into()).unwrap();
+    assert!(
+        game.apply(Move::Retire(&[1])).is_err() && game.apply(Move::Losses(&[2.0; 3])).is_err()
+    );
+    assert!(
+        game.players().iter().all(|player| player.present().len() == 3 && player.rounds() == 0)
+    );
+}
+
+#[test]
+fn bad_parameters_are_refused_also_when_deserialised() {
+    for rate in [0.0, -1.0, f64::NAN] {
+        assert!(matches!(Rate::new(rate), Err(Error::InvalidRate { .. })));
+    }
+    assert!(serde_json::from_str::<Rate>("-2.0").is_err());
+    assert_eq!(Prior::weighted(&[1.0, 0.0]), Err(Error::InvalidWeight { expert: 1, weight: 0.0 }));
+    assert_eq!(Prior::uniform(0), Err(Error::NobodyPresent));
+    assert_eq!(Prior::tiers(2, &[vec![0], vec![1]]), Err(Error::LastExpert { expert: 1 }));
+    assert_eq!(Prior::tiers(2, &[vec![]]), Err(Error::EmptyNight { night: 1 }));
+    let typo = Error::UnknownRule { name: "flip-flop".into(), nearest: "flipflop" };
+    assert_eq!("flip-flop".parse::<Rule>(), Err(typo));
+    let build = |name: &str, setting| name.parse::<Rule>().unwrap().build(&setting).unwrap_err();
+    assert!(matches!(build("hpu", Setting::new(2)), Error::RuleNeeds { rule: "hpu", .. }));
+    let with_rate = Setting { rate: Some(Rate::INFINITE), ..Setting::new(2) };
+    assert!(matches!(build("hpk", with_rate.clone()), Error::RuleNeeds { .. }));
+    assert!(matches!(build("adahedge", with_rate), Error::RuleRefuses { .. }));
+}
+
+#[test]
+fn limits_are_refused_before_any_work() {
+    let nights: Vec<_> = (0..99).map(|i| vec![i]).collect();
+    assert!(matches!(orderings::enumerate(100, &nights), Err(Error::TooMany { .. })));
+    assert!(matches!(orderings::all(10), Err(Error::TooMany { .. })));
+    assert!(matches!(Prior::uniform(usize::MAX), Err(Error::TooMany { .. })));
+    assert!(matches!(Stack::quantile_full(100_000, false), Err(Error::TooMany { .. })));
+}

@@ -1,0 +1,1 @@
+//! Stored learners keep opening, and damaged ones are refused.
