@@ -1,0 +1,130 @@
+//! de-core's learners, through the checked interface that users call.
+
+use de_core::Rule;
+
+use crate::{Bench, Build, Case, Failure, Run, Schedule};
+
+const BLOCKS: usize = usize::MAX;
+const CELLS: usize = 1 << 24;
+
+/// A rule on a game.
+#[derive(Clone)]
+struct Ours {
+    game: Schedule,
+    rule: Rule,
+    rate: Option<f64>,
+    exact: bool,
+    block: usize,
+}
+
+impl Ours {
+    fn new(rule: &str, game: Schedule) -> Result<Self, Failure> {
+        Ok(Self { game, rule: rule.parse()?, rate: None, exact: false, block: BLOCKS })
+    }
+
+    fn case(&self, baseline: &str, target: impl Into<Option<f64>>) -> Case {
+        let Self { game, rule, .. } = self;
+        let exact = if self.exact { " exact" } else { "" };
+        let rate = self.rate.map(|rate| format!(", rate {rate}")).unwrap_or_default();
+        let block = if self.block == 1 { ", round by round" } else { "" };
+        let name = format!("{rule}{exact}, K = {}{rate}{block} / {baseline}", game.experts);
+        Case::new(name).per(game.cells(), "ns/cell").target(target)
+    }
+
+    fn timer(&self) -> impl FnMut() -> Result<Run, Failure> {
+        let losses = self.game.losses();
+        move || {
+            let player = self.game.player(self.rule, self.rate, self.exact)?;
+            Run::of(|| Ok(vec![self.game.play(player, &losses, self.block)?]))
+        }
+    }
+
+    /// Against the same rule in C, which must reproduce our loss.
+    fn race(&self, bench: &mut Bench, case: Case, c: (&str, Build, &str)) -> Result<(), Failure> {
+        let Some(program) = bench.c(&case, c.0, c.1)? else { return Ok(()) };
+        let baseline = self.game.baseline(bench, program, c.2, self.rate)?;
+        bench.compare(case, self.timer(), baseline)
+    }
+
+    /// Against a mode of hedge.c that does other work, as a yardstick.
+    fn measure(&self, bench: &mut Bench, case: Case, mode: &str) -> Result<(), Failure> {
+        let Some(program) = bench.c(&case, "hedge", Build::Vectorised)? else { return Ok(()) };
+        let (mut ours, mut baseline) =
+            (self.timer(), self.game.baseline(bench, program, mode, Some(0.1))?);
+        bench.compare(case, || ours().map(Run::time_only), || baseline().map(Run::time_only))
+    }
+}
+
+pub(super) fn kernel(bench: &mut Bench) -> Result<(), Failure> {
+    let sizes = [8, 64, 200, 1024, 16_384];
+    let mut race = |rule, experts, rate, block, target: Option<f64>| {
+        let game = Schedule::in_cache(experts, CELLS);
+        let ours = Ours { rate: Some(rate), block, ..Ours::new(rule, game)? };
+        let mode = if rule == "hpk" { "known" } else { "unknown" };
+        ours.race(bench, ours.case("vectorised C", target), ("hedge", Build::Vectorised, mode))
+    };
+    for (rule, rate) in [("hpu", 0.1), ("hpk", 0.1), ("hpu", 0.02)] {
+        for experts in sizes {
+            race(rule, experts, rate, BLOCKS, Some(if experts < 64 { 2.0 } else { 3.0 }))?;
+        }
+    }
+    sizes.into_iter().try_for_each(|experts| race("hpu", experts, 2.0, BLOCKS, Some(1.2)))?;
+    [8, 64, 1024].into_iter().try_for_each(|experts| race("hpu", experts, 0.1, 1, None))?;
+    for experts in [8, 64, 1024, 16_384] {
+        let ours = Ours { rate: Some(0.1), ..Ours::new("hpu", Schedule::from_memory(experts))? };
+        ours.measure(bench, ours.case("only reading, from main memory", 0.7), "read")?;
+    }
+    Ok(())
+}
+
+pub(super) fn adaptive(bench: &mut Bench) -> Result<(), Failure> {
+    for rule in ["adahedge", "flipflop"] {
+        for experts in [8, 64, 1024, 16_384] {
+            // Enough rows that the game does not become a few rounds repeated.
+            let game = Schedule { stored: 1 << 18, ..Schedule::in_cache(experts, CELLS / 2) };
+            let ours = Ours::new(rule, game)?;
+            ours.race(
+                bench,
+                ours.case("vectorised C", 2.0),
+                ("adahedge", Build::Vectorised, rule),
+            )?;
+        }
+    }
+    let game = Schedule { experts: 256, rounds: 776, nights: 128, leavers: 1, stored: 1 << 18 };
+    let ours = Ours { exact: true, ..Ours::new("adahedge", game)? };
+    let case = ours.case("direct replay in vectorised C, m = 128, T = 100,104", 10.0);
+    ours.race(bench, case, ("adahedge", Build::Vectorised, "replay"))
+}
+
+pub(super) fn every_rule(bench: &mut Bench) -> Result<(), Failure> {
+    for &rule in Rule::all() {
+        for exact in [false, true].into_iter().filter(|&exact| !exact || rule.has_exact_form()) {
+            let ours =
+                Ours { exact, ..Ours::new(rule.name(), Schedule::in_cache(128, CELLS / 16))? };
+            ours.measure(bench, ours.case("Hedge in vectorised C", None), "unknown")?;
+        }
+    }
+    Ok(())
+}
+
+/// Time for each cell at ten times the size, against the usual size: 1 is linear growth.
+pub(super) fn growth(bench: &mut Bench) -> Result<(), Failure> {
+    let sizes = [
+        ("a tenth of the rounds", (1000, 10 * CELLS / 4), (1000, CELLS / 4)),
+        ("a tenth of the experts", (10_000, 10 * CELLS / 4), (1000, CELLS / 4)),
+        ("a tenth of the experts", (1_000_000, 10 * CELLS), (100_000, CELLS)),
+    ];
+    for (rule, (baseline, large, small)) in
+        ["hpu", "adahedge"].into_iter().flat_map(|r| sizes.map(|s| (r, s)))
+    {
+        let [large, small] = [large, small]
+            .map(|(experts, cells)| Ours::new(rule, Schedule::in_cache(experts, cells)));
+        let (large, small) = (large?, small?);
+        let scale = large.game.cells() as f64 / small.game.cells() as f64;
+        let (mut ours, mut smaller) = (large.timer(), small.timer());
+        let scaled =
+            || smaller().map(|run| Run { seconds: run.seconds * scale, ..run.time_only() });
+        bench.compare(large.case(baseline, None), || ours().map(Run::time_only), scaled)?;
+    }
+    Ok(())
+}

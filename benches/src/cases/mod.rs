@@ -1,0 +1,17 @@
+//! The list of benchmarks, in the order of the table.
+
+mod learners;
+
+use crate::{Bench, Failure};
+
+/// Adds a group of rows.
+pub type Cases = fn(&mut Bench) -> Result<(), Failure>;
+
+/// Every group.
+pub const ALL: &[Cases] = &[
+    // de-core
+    learners::kernel,
+    learners::adaptive,
+    learners::every_rule,
+    learners::growth,
+];

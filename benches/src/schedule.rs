@@ -1,0 +1,109 @@
+//! The game that de-core's learners and their C baselines are timed on.
+
+use de_core::{AnyLearner, Error, Order, Player, Rate, Rule, Setting};
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::{Bench, Failure, Program, Run};
+
+/// Days of equal length. Each cycles through the whole rows that `losses` holds for the experts
+/// then living, and at night the first experts leave. baselines/schedule.h reads the same game.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    /// How many experts there are at first.
+    pub experts: usize,
+    /// The length of a day.
+    pub rounds: usize,
+    /// How many nights there are.
+    pub nights: usize,
+    /// How many experts leave on each.
+    pub leavers: usize,
+    /// How many losses there are to cycle through.
+    pub stored: usize,
+}
+
+impl Schedule {
+    /// Half of the experts leave over four nights, in a game of about `cells` losses that cycles
+    /// through 128 KiB of them, or through one row if that is more.
+    pub fn in_cache(experts: usize, cells: usize) -> Self {
+        let rounds = (cells / experts / 4).max(1);
+        Self { experts, rounds, nights: 4, leavers: experts / 8, stored: experts.max(1 << 14) }
+    }
+
+    /// Nobody leaves, and 256 MiB of losses are each read once.
+    pub fn from_memory(experts: usize) -> Self {
+        let stored = 1 << 25;
+        Self { experts, rounds: stored / experts, nights: 0, leavers: 0, stored }
+    }
+
+    /// The number of losses of living experts.
+    pub fn cells(&self) -> usize {
+        (0..=self.nights).map(|night| (self.experts - night * self.leavers) * self.rounds).sum()
+    }
+
+    /// The losses to cycle through: uniform on `[0, 1]`.
+    pub fn losses(&self) -> Vec<f64> {
+        Xoshiro256PlusPlus::seed_from_u64(1).random_iter().take(self.stored).collect()
+    }
+
+    /// A new player of a rule, which is told the order if it needs one.
+    pub fn player(&self, rule: Rule, rate: Option<f64>, exact: bool) -> Result<Player, Error> {
+        let nights = (0..self.nights).map(|night| self.night(night)).collect();
+        let setting = Setting {
+            horizon: Some((self.rounds * (self.nights + 1)) as u64),
+            nights: Some(self.nights),
+            order: if rule.needs_order() { Order::Known(nights) } else { Order::Unknown },
+            rate: rate.map(Rate::new).transpose()?,
+            exact,
+            ..Setting::new(self.experts)
+        };
+        rule.build(&setting).map(Player::new)
+    }
+
+    /// Plays the game in blocks of up to so many rounds, and returns the player's loss.
+    pub fn play(
+        &self,
+        mut player: Player<AnyLearner>,
+        losses: &[f64],
+        block: usize,
+    ) -> Result<f64, Error> {
+        for day in 0..=self.nights {
+            let living = player.present().len();
+            let mut cells = self.rounds * living;
+            while cells > 0 {
+                let cycle = &losses[..cells.min(losses.len() / living * living)];
+                for rows in cycle.chunks(living.saturating_mul(block)) {
+                    if block == 1 {
+                        player.observe(rows).map(drop)
+                    } else {
+                        player.observe_block(rows)
+                    }?;
+                }
+                cells -= cycle.len();
+            }
+            if day < self.nights {
+                player.retire(&self.night(day))?;
+            }
+        }
+        Ok(player.loss())
+    }
+
+    /// A closure that runs a C baseline on this game.
+    pub fn baseline(
+        &self,
+        bench: &Bench,
+        program: Program,
+        mode: &str,
+        rate: Option<f64>,
+    ) -> Result<impl FnMut() -> Result<Run, Failure> + use<>, Failure> {
+        let mut arguments = vec![bench.write_doubles("losses", &self.losses())?];
+        arguments
+            .extend([self.experts, self.rounds, self.nights, self.leavers].map(|n| n.to_string()));
+        arguments.extend([mode.to_owned(), rate.unwrap_or_default().to_string()]);
+        Ok(move || program.run(&arguments))
+    }
+
+    fn night(&self, night: usize) -> Vec<usize> {
+        (night * self.leavers..(night + 1) * self.leavers).collect()
+    }
+}
