@@ -6,6 +6,8 @@ mod error;
 mod experiments;
 #[allow(dead_code, unused_imports)]
 mod output;
+#[allow(dead_code, unused_imports)]
+mod table;
 
 use std::process::ExitCode;
 

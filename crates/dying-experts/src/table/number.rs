@@ -1,0 +1,115 @@
+//! Numbers as people write them: with either decimal mark, grouped digits, or missing.
+
+use super::fault::{Problem, quoted};
+
+/// In any letter case.
+const MISSING: [&str; 6] = ["", "NA", "N/A", "#N/A", "NaN", "null"];
+/// Separators of thousands that are never decimal marks.
+const SPACERS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub(crate) enum Decimal {
+    Point,
+    Comma,
+}
+
+impl Decimal {
+    /// The mark that `text` proves, if only one reads it as a number.
+    pub(super) fn proved_by(text: &str) -> Option<Self> {
+        match (Self::Point.read(text), Self::Comma.read(text)) {
+            (Some(_), None) => Some(Self::Point),
+            (None, Some(_)) => Some(Self::Comma),
+            _ => None,
+        }
+    }
+
+    fn read(self, text: &str) -> Option<f64> {
+        let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        let (sign, digits) = match text.strip_prefix(['-', '−']) {
+            Some(digits) => (-1.0, digits),
+            None => (1.0, text.strip_prefix('+').unwrap_or(text)),
+        };
+        let (whole, tail) = digits.split_at(digits.find(mark).unwrap_or(digits.len()));
+        let groups = || whole.split(|c| c == other || SPACERS.contains(&c));
+        let is_grouped = groups().count() > 1;
+        let is_well_grouped = groups().enumerate().all(|(rank, group)| {
+            let fits = if rank == 0 {
+                (1..=3).contains(&group.len()) && !group.starts_with('0')
+            } else {
+                group.len() == 3
+            };
+            fits && group.bytes().all(|byte| byte.is_ascii_digit())
+        });
+        if digits.starts_with(['+', '-'])
+            || tail.contains(other)
+            || (is_grouped && !is_well_grouped)
+        {
+            return None;
+        }
+        let plain: String = groups().chain([&*tail.replace(mark, ".")]).collect();
+        fast_float2::parse(plain).ok().map(|size: f64| sign * size)
+    }
+}
+
+fn is_missing(text: &str) -> bool {
+    MISSING.iter().any(|marker| marker.eq_ignore_ascii_case(text))
+}
+
+/// Whether `text` is a number under either mark, or a missing value.
+pub(super) fn is_value(text: &str) -> bool {
+    is_missing(text) || Decimal::Point.read(text).or_else(|| Decimal::Comma.read(text)).is_some()
+}
+
+/// How one file writes its numbers.
+pub(super) struct Numbers {
+    /// `None` until an option or the file settles it.
+    pub(super) decimal: Option<Decimal>,
+    /// Whether a point is a decimal mark until a comma is met. Among semicolons it is not.
+    presumes_point: bool,
+    markers: Vec<String>,
+    /// The markers that are numbers, so that -999 also covers -999.0.
+    sentinels: Vec<f64>,
+}
+
+impl Numbers {
+    pub(super) fn new(decimal: Option<Decimal>, separator: u8, markers: &[String]) -> Self {
+        let markers: Vec<String> = markers.iter().map(|marker| marker.trim().to_owned()).collect();
+        let value = |text: &String| Decimal::Point.read(text).or_else(|| Decimal::Comma.read(text));
+        let sentinels = markers.iter().filter_map(value).collect();
+        Self { decimal, presumes_point: separator != b';', markers, sentinels }
+    }
+
+    /// Whether a plain number such as 1.234 means what it does to Rust.
+    pub(super) fn reads_points(&self) -> bool {
+        self.decimal.map_or(self.presumes_point, |decimal| decimal == Decimal::Point)
+    }
+
+    /// A cell's value. NaN is a missing one.
+    pub(super) fn cell(&self, text: &str) -> Result<f64, Problem> {
+        if is_missing(text) || self.markers.iter().any(|marker| marker.eq_ignore_ascii_case(text)) {
+            return Ok(f64::NAN);
+        }
+        self.number(text)
+    }
+
+    pub(super) fn number(&self, text: &str) -> Result<f64, Problem> {
+        let is_open = self.decimal.is_none()
+            && (text.contains(',') || !self.presumes_point && text.contains('.'));
+        match self.decimal.unwrap_or(Decimal::Point).read(text) {
+            Some(number) if !is_open => Ok(number),
+            _ if is_missing(text) || !is_value(text) => Err(Problem::NotANumber(quoted(text))),
+            _ if is_open => Err(Problem::OpenDecimal(quoted(text))),
+            _ => Err(Problem::OtherDecimal(quoted(text))),
+        }
+    }
+
+    /// Turns the values that stand for "missing" into NaN.
+    pub(super) fn blank_sentinels(&self, values: &mut [f64]) {
+        for sentinel in &self.sentinels {
+            values
+                .iter_mut()
+                .filter(|value| *value == sentinel)
+                .for_each(|value| *value = f64::NAN);
+        }
+    }
+}
