@@ -167,6 +167,12 @@ impl<D: Daylight> Source for Scheduled<D> {
     }
 }
 
+/// The learner's weights on a coarse scale, so that rounding does not decide among equals.
+pub(crate) fn favour_into(view: &View<'_>, favour: &mut [f64]) {
+    view.weights_into(favour);
+    favour.iter_mut().for_each(|weight| *weight = (*weight * (1_u64 << 32) as f64).round());
+}
+
 struct Ranking {
     leavers: Leavers,
     per_night: usize,
@@ -183,7 +189,7 @@ impl Ranking {
             view.totals().map(|total| if *leavers == Leavers::Leader { -total } else { total }),
         );
         if *leavers == Leavers::Favourite {
-            view.weights_into(merits);
+            favour_into(view, merits);
         }
         chosen.clear();
         chosen.extend(0..merits.len());

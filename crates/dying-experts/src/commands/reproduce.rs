@@ -17,12 +17,12 @@ use crate::output;
 Examples:
   dying-experts reproduce --out figures
   dying-experts reproduce --only minimax --quick
-  dying-experts reproduce --out docs/figures --check
+  dying-experts reproduce --check
 
 It exits with 1 if a claim fails, or if --check finds a difference.")]
 pub(crate) struct Args {
     /// The folder for NAME.png, NAME.csv and claims.json
-    #[arg(long, value_name = "DIR", default_value = "figures")]
+    #[arg(long, value_name = "DIR", default_value = "docs/figures")]
     out: PathBuf,
     /// Make only these figures
     #[arg(long, value_name = "NAME", value_delimiter = ',')]

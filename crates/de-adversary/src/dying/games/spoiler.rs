@@ -1,7 +1,7 @@
 use de_core::{Move, View};
 
 use super::Built;
-use crate::dying::schedule::Daylight;
+use crate::dying::schedule::{Daylight, favour_into};
 use crate::{Adversary, Deal, Dimensions, Leavers, Parameters, Schedule, Stream};
 
 /// Watches the learner, and each round makes only its favourite expert lose.
@@ -32,7 +32,7 @@ impl Daylight for Watch {
     fn rounds(&mut self, view: &View<'_>, _day: usize, _left: u64) -> Move<'_> {
         let row = &mut self.row;
         row.resize(view.present().len(), 0.0);
-        view.weights_into(row);
+        favour_into(view, row);
         let favourite = (0..row.len()).min_by(|&a, &b| row[b].total_cmp(&row[a]));
         row.fill(0.0);
         row[favourite.unwrap_or(0)] = 1.0;

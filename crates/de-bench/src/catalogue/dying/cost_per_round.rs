@@ -57,20 +57,19 @@ pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
     costs.push((LISTED[1], effective.collect::<Result<_, _>>()?));
 
     let (fast, listed) = costs.split_at(RULES.len());
-    let each = |cost: &Cost| cost.numbers as f64 / cost.experts as f64;
-    let per_expert =
-        fast.iter().flat_map(|(_, costs)| costs).filter(|cost| cost.experts >= 64).map(each);
-    let steps = listed.iter().flat_map(|(_, costs)| costs.windows(2));
-    let growth = steps.map(|pair| pair[1].numbers as f64 / pair[0].numbers as f64);
+    let growth = |costs: &[(&str, Vec<Cost>)]| -> Vec<f64> {
+        let steps = costs.iter().flat_map(|(_, costs)| costs.windows(2));
+        steps.map(|pair| pair[1].numbers as f64 / pair[0].numbers as f64).collect()
+    };
     let claims = vec![
         Claim::at_most(
-            "from K = 64 on, the count of numbers that hpu, hpk and adahedge keep for each expert",
-            largest(per_expert),
-            10.0,
+            "the factor by which twice the experts multiply the numbers that hpu, hpk and adahedge keep",
+            largest(growth(fast)),
+            2.0,
         ),
         Claim::at_least(
             "the factor by which one more expert multiplies the weights of listed Hedge",
-            smallest(growth),
+            smallest(growth(listed)),
             2.0,
         ),
     ];

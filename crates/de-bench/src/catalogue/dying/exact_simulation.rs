@@ -15,10 +15,10 @@ const PRINTED: &str = "Algorithm 2 as printed";
 const RESOLUTION: f64 = 1e-17;
 
 pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
-    let (games, rounds) = effort.pick((10, 280), (2, 140));
+    let (games, rounds) = effort.pick((10, 240), (2, 120));
     let rate = Rate::new(RATE)?;
     let one_by_one: Vec<Vec<Expert>> = (0..EXPERTS - 1).map(|expert| vec![expert]).collect();
-    let in_groups = vec![vec![4, 1], vec![6], vec![0, 3]];
+    let in_groups = vec![vec![4, 1], vec![6], vec![0, 3], vec![5]];
 
     let mut panels = Vec::new();
     for (title, nights) in
@@ -61,8 +61,10 @@ pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
         Claim::at_least("the distance of Algorithm 2 as printed", worst(PRINTED), 0.1),
     ];
     let figure = Figure {
-        title: "HPU and HPK equal Hedge over orderings; Algorithm 2 as printed does not (Theorems 5.1 and 5.2)".to_owned(),
-        note: format!("K = {EXPERTS}, rate {RATE}, the worst of {games} games of random-walk losses. Differences below {RESOLUTION:e} are drawn there."),
+        title: "HPU and HPK equal Hedge over orderings; Algorithm 2 as printed does not".to_owned(),
+        note: format!(
+            "Theorems 5.1 and 5.2 at K = {EXPERTS} and rate {RATE}: the worst of {games} games of random-walk losses."
+        ),
         panels,
     };
     Ok(Evidence { figure, claims })
@@ -83,7 +85,8 @@ impl Comparison<'_> {
         explicit: &ExplicitHedge,
     ) -> Result<Series, Error> {
         let mut distances = vec![RESOLUTION; self.rounds];
-        let day = self.rounds.div_ceil(self.nights.len() + 1);
+        // The game ends before the last night, since one expert alone has nothing to weigh.
+        let day = self.rounds.div_ceil(self.nights.len());
         for trial in 0..self.games {
             let mut losses =
                 RandomWalk::new(EXPERTS, 0.5, stream(0, trial)).expect("the step is a fraction");

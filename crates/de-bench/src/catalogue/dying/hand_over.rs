@@ -60,22 +60,22 @@ pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
             &["adahedge", "either", "adahedge-reset", "fixed-share"],
         ),
         Claim::at_least(
-            "on Theorem 4.2's game, the regret of renormalising over that of handing over",
+            "on Theorem 4.2's game, the regret of renormalising over adahedge's",
             ratio(0, "adahedge-renormalised", "adahedge"),
             1.5,
         ),
         Claim::at_least(
-            "on succession, the regret of renormalising over that of handing over",
+            "on succession, the regret of renormalising over adahedge's",
             ratio(1, "adahedge-renormalised", "adahedge"),
             10.0,
         ),
         Claim::at_least(
-            "when laggards leave, the regret of resetting over that of handing over",
+            "when laggards leave, the regret of resetting over adahedge's",
             ratio(2, "adahedge-reset", "adahedge"),
             3.0,
         ),
         Claim::at_least(
-            "when leaders leave, the regret of handing over over that of renormalising",
+            "when leaders leave, adahedge's regret over that of renormalising",
             ratio(3, "adahedge", "adahedge-renormalised"),
             1.5,
         ),

@@ -69,8 +69,11 @@ pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
         ),
     ]);
     let figure = Figure {
-        title: "Knowing the order leaves regret of order √(mT), and saves more as K grows (Theorems 4.4 and 4.5)".to_owned(),
-        note: format!("Theorem 4.4's construction: each day two experts toss coins and then leave; the others lose 1. {trials} trials a point."),
+        title: "With deaths in a known order, regret is of order √(mT) (Theorems 4.4 and 4.5)"
+            .to_owned(),
+        note: format!(
+            "Theorem 4.4's construction: each day two experts toss coins and then leave, and the others always lose. {trials} trials a point."
+        ),
         panels: vec![
             rounds.panel(&["hpk"]),
             deaths.ratio_panel(&["hpk"]),

@@ -46,9 +46,16 @@ pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
     let bound = switches.iter().map(|&l| (l as f64, de_core::bounds::quantile(EXPERTS, rounds, l)));
     series.push(Series::new("upper bound of quantile", Role::Theory, bound).about("quantile"));
     let figure = Figure {
-        title: "Regret can follow the best ordering's switches; resetting pays for every night (Theorem 5.3)".to_owned(),
-        note: format!("K = {EXPERTS}, T = {rounds}, m = {NIGHTS}. On some nights the leader leaves, on the others a bystander. {trials} trials a point."),
-        panels: vec![Panel::new("", Axis::linear("switches of the best ordering"), Axis::log("ranking regret"), series)],
+        title: "Regret can follow the switches, not the nights (Theorem 5.3)".to_owned(),
+        note: format!(
+            "K = {EXPERTS}, T = {rounds}, m = {NIGHTS}. On some nights the leader leaves, on the others a bystander. {trials} trials a point."
+        ),
+        panels: vec![Panel::new(
+            "",
+            Axis::linear("switches of the best ordering"),
+            Axis::log("ranking regret"),
+            series,
+        )],
     };
     Ok(Evidence { figure, claims })
 }
