@@ -1,9 +1,10 @@
 //! An experiment as data, read from TOML or put together in Rust.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use de_adversary::Value;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{ExperimentError, Key, Problem};
 
@@ -17,10 +18,12 @@ pub struct Experiment {
     /// full information.
     pub protocol: Option<String>,
     /// Games per adversary and point of the sweep.
+    #[serde(deserialize_with = "count")]
     pub trials: u64,
     /// With a trial's index, it fixes all of the trial's random numbers.
     pub seed: u64,
     /// At how many evenly spaced rounds to record the regret so far.
+    #[serde(deserialize_with = "optional_count")]
     pub curve: Option<u64>,
     /// The swept parameter for the figure's x axis. The default is the one with the most values.
     pub x: Option<String>,
@@ -32,6 +35,20 @@ pub struct Experiment {
     pub parameters: BTreeMap<String, Value>,
     /// Parameters with several values. Every combination is played.
     pub sweep: BTreeMap<String, Vec<Value>>,
+}
+
+/// A count may be written as `1e4`, like any parameter.
+fn optional_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    let whole = |value: Value| {
+        value
+            .whole(&(0..=u64::MAX))
+            .ok_or_else(|| de::Error::custom("expected a whole number from 0 up, without quotes"))
+    };
+    Option::deserialize(deserializer)?.map(whole).transpose()
+}
+
+fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    optional_count(deserializer).map(Option::unwrap_or_default)
 }
 
 /// The fields above, for suggestions.
@@ -128,8 +145,7 @@ impl Experiment {
 }
 
 /// A learner or an adversary in an experiment: a name, or a table with a name and parameters.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Written")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Entry {
     /// Its name in the protocol's list.
     pub name: String,
@@ -178,26 +194,37 @@ pub(crate) fn with_settings<'a>(
     if settings.is_empty() { name.to_owned() } else { format!("{name} ({})", settings.join(", ")) }
 }
 
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected a name in quotes, or a table such as { name = \"hpu\", rate = 0.1 }"
-)]
-enum Written {
-    Name(String),
-    Table {
-        name: String,
-        label: Option<String>,
-        #[serde(flatten)]
-        parameters: BTreeMap<String, Value>,
-    },
+// By hand, since an untagged enum would lose the line of a faulty entry.
+impl<'de> Deserialize<'de> for Entry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(EntryVisitor)
+    }
 }
 
-impl From<Written> for Entry {
-    fn from(written: Written) -> Self {
-        match written {
-            Written::Name(name) => Self::new(&name),
-            Written::Table { name, label, parameters } => Self { name, label, parameters },
+struct EntryVisitor;
+
+impl<'de> de::Visitor<'de> for EntryVisitor {
+    type Value = Entry;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a name in quotes, or a table such as { name = \"hpu\", rate = 0.1 }")
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Entry, E> {
+        Ok(Entry::new(name))
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut table: A) -> Result<Entry, A::Error> {
+        let (mut name, mut label, mut parameters) = (None, None, BTreeMap::new());
+        while let Some(key) = table.next_key::<String>()? {
+            match key.as_str() {
+                "name" => name = table.next_value()?,
+                "label" => label = table.next_value()?,
+                _ => drop(parameters.insert(key, table.next_value()?)),
+            }
         }
+        let nameless =
+            || de::Error::invalid_value(de::Unexpected::Other("a table with no `name`"), &self);
+        Ok(Entry { name: name.ok_or_else(nameless)?, label, parameters })
     }
 }

@@ -4,6 +4,28 @@
 //! [`Plan`] has checked every name and value, and plays the trials on rayon's threads. Each trial
 //! draws from a stream of its own, so threads, [`Shard`]s and resuming change no digit of the
 //! [`Results`].
+//!
+//! ```
+//! use de_bench::Experiment;
+//!
+//! let experiment = Experiment::new(["adahedge", "hpu"], ["unknown-order"], 20)
+//!     .with("experts", 8)
+//!     .with("nights", 3)
+//!     .sweeping("rounds", [200, 800]);
+//! for row in experiment.run()?.rows {
+//!     println!("{} at T = {}: {:.1}", row.learner, row.at("rounds"), row.regret.mean);
+//!     assert!(Some(row.regret.mean) < row.upper_bound);
+//! }
+//! # Ok::<(), de_bench::RunError>(())
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | read an experiment file | [`Experiment::from_toml`] |
+//! | add your own learner or adversary | [`FullInformation`], as the example `own_learner` does |
+//! | resume, or use several machines | [`Plan::sit`] and [`merge`] |
+//! | play under other rules | [`Protocol`] |
+//! | make the project's figures | [`CATALOGUE`] |
 
 mod catalogue;
 mod error;
