@@ -1,6 +1,7 @@
 //! The list of benchmarks, in the order of the table.
 
 mod learners;
+mod monte_carlo;
 
 use crate::{Bench, Failure};
 
@@ -14,4 +15,7 @@ pub const ALL: &[Cases] = &[
     learners::adaptive,
     learners::every_rule,
     learners::growth,
+    // de-bench
+    monte_carlo::one_thread,
+    monte_carlo::two_threads,
 ];
