@@ -18,7 +18,7 @@ const GRID: RGBColor = RGBColor(0xe6, 0xe6, 0xe6);
 const TICK_LENGTH: i32 = px(5);
 /// Room for exits and for half a tick's label.
 const TOP_MARGIN: i32 = px(18);
-/// A line with more points than this carries only a few markers.
+/// A line with more points than this carries only a few markers, or none if it is alone.
 const MOST_MARKED: usize = 16;
 
 /// Draws `panel` to fill `area`, which is a part of `page`.
@@ -37,8 +37,9 @@ pub(crate) fn draw(
     for (series, &shift) in all() {
         frame.band(series, shift, colours.of(series))?;
     }
+    let lines = panel.series.iter().filter(|series| series.stroke == Stroke::Solid).count();
     for (rank, (series, &shift)) in all().enumerate() {
-        let stagger = (rank as f64 + 0.5) / panel.series.len() as f64;
+        let stagger = (lines > 1).then_some((rank as f64 + 0.5) / panel.series.len() as f64);
         frame.series(series, shift, stagger, colours.of(series))?;
     }
     Ok(())
@@ -118,7 +119,7 @@ impl<'a, 'b> Frame<'a, 'b> {
         &self,
         series: &Series,
         shift: f64,
-        stagger: f64,
+        stagger: Option<f64>,
         colour: Colour,
     ) -> Result<(), PlotError> {
         let mut marked = Vec::new();
@@ -135,8 +136,8 @@ impl<'a, 'b> Frame<'a, 'b> {
         }
         if series.stroke == Stroke::Solid && marked.len() > MOST_MARKED {
             // Staggered, so that lines which coincide can all be seen.
-            let at = |sixth| (f64::from(sixth) + stagger) / 6.0 * marked.len() as f64;
-            marked = (0..6).map(|sixth| marked[at(sixth) as usize]).collect();
+            let sixths = stagger.iter().flat_map(|start| (0..6).map(move |n| f64::from(n) + start));
+            marked = sixths.map(|at| marked[(at / 6.0 * marked.len() as f64) as usize]).collect();
         }
         marked.into_iter().try_for_each(|at| marks::marker(self.page, at, series.stroke, colour))
     }
