@@ -3,12 +3,14 @@
 mod completions;
 mod merge;
 mod reproduce;
+mod run;
 mod simulate;
 
 use crate::error::Result;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Run(run::Args),
     Simulate(simulate::Args),
     Merge(merge::Args),
     Reproduce(reproduce::Args),
@@ -18,6 +20,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn execute(&self) -> Result<()> {
         match self {
+            Self::Run(args) => run::execute(args),
             Self::Simulate(args) => simulate::execute(args),
             Self::Merge(args) => merge::execute(args),
             Self::Reproduce(args) => reproduce::execute(args),

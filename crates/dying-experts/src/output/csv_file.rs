@@ -15,9 +15,8 @@ pub(crate) struct CsvFile {
 impl CsvFile {
     pub(crate) fn create(path: &Path) -> Result<Self> {
         let file = OutputFile::create(path)?;
-        let path = file.path().to_owned();
         Ok(Self {
-            path,
+            path: path.to_owned(),
             writer: csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(file),
         })
     }

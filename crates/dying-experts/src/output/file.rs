@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -12,25 +12,28 @@ use crate::error::{Error, Result};
 /// An unbuffered file under construction. Whatever was at its path stays there until `commit`.
 pub(crate) struct OutputFile {
     path: PathBuf,
-    file: File,
-    /// The draft and the file it will replace. A device or a pipe is written directly.
-    replacement: Option<(TempPath, PathBuf)>,
+    draft: File,
+    destination: Destination,
+}
+
+enum Destination {
+    /// The draft, which lies beside the target, is renamed to it.
+    File { draft: TempPath, target: PathBuf },
+    /// The draft is copied to a pipe or a device.
+    Stream(File),
 }
 
 impl OutputFile {
     /// Call this before the work, so that an unwritable path is refused at once.
     pub(crate) fn create(path: &Path) -> Result<Self> {
-        Self::open(path).map_err(Error::writing(path))
+        let (draft, destination) = Self::open(path).map_err(Error::writing(path))?;
+        Ok(Self { path: path.to_owned(), draft, destination })
     }
 
-    fn open(path: &Path) -> io::Result<Self> {
+    fn open(path: &Path) -> io::Result<(File, Destination)> {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return Ok(Self {
-                path: path.to_owned(),
-                file: File::create(path)?,
-                replacement: None,
-            });
+            return Ok((tempfile::tempfile()?, Destination::Stream(File::create(path)?)));
         }
         let permissions = existing.map(|existing| existing.permissions());
         if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
@@ -47,35 +50,38 @@ impl OutputFile {
         if let Some(permissions) = permissions {
             file.set_permissions(permissions)?;
         }
-        Ok(Self { path: path.to_owned(), file, replacement: Some((draft, target)) })
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
+        Ok((file, Destination::File { draft, target }))
     }
 
     /// Puts the finished file in place. Dropping it instead leaves no trace.
-    pub(crate) fn commit(self) -> Result<()> {
-        let Some((draft, target)) = self.replacement else { return Ok(()) };
-        self.file
-            .sync_all()
-            .and_then(|()| Ok(draft.persist(target)?))
-            .map_err(Error::writing(&self.path))
+    pub(crate) fn commit(mut self) -> Result<()> {
+        let placed = match self.destination {
+            Destination::File { draft, target } => {
+                self.draft.sync_all().and_then(|()| Ok(draft.persist(target)?))
+            }
+            Destination::Stream(mut stream) => {
+                let copied =
+                    self.draft.rewind().and_then(|()| io::copy(&mut self.draft, &mut stream));
+                allow_closed_pipe(copied.map(drop))
+            }
+        };
+        placed.map_err(Error::writing(&self.path))
     }
 }
 
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.file.write(bytes) {
-            // The reader of a pipe has all it wants; the other outputs are still due.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(bytes.len()),
-            written => written,
-        }
+        self.draft.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        self.draft.flush()
     }
+}
+
+/// A reader that has left, as `head` does, has all it wants. The other outputs are still due.
+pub(super) fn allow_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Writes a whole file at once.

@@ -9,7 +9,8 @@ pub(crate) fn check_distinct(
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     outputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<()> {
-    let mut taken: Vec<(PathBuf, &str)> = Vec::new();
+    let mut taken: Vec<(PathBuf, &str)> =
+        vec![(resolve(Path::new("/dev/stdout")), "standard output")];
     for input in inputs {
         // Standard input may have been redirected from a file.
         let input = Some(input.as_ref()).filter(|&input| input != Path::new("-"));

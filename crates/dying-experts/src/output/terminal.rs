@@ -1,20 +1,20 @@
 //! Standard output and standard error, which users' control characters never reach.
 
 use std::fmt::{Display, Write as _};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
 
+use super::file::allow_closed_pipe;
 use crate::error::{Error, Result};
 
-/// Prints a report and ends its last line. A reader that has left, as `head` does, is no error.
+/// Prints a report and ends its last line.
 pub(crate) fn print(report: impl Display) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(printable_lines(report).as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.map_err(Error::writing(Path::new("standard output"))),
-    }
+    let written =
+        stdout.write_all(printable_lines(report).as_bytes()).and_then(|()| stdout.flush());
+    allow_closed_pipe(written).map_err(Error::writing(Path::new("standard output")))
 }
 
 /// Prints a result as JSON.

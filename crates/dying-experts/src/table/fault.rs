@@ -80,7 +80,7 @@ impl Problem {
 }
 
 /// A user's text as a message shows it: in quotes, on one line, and not too long.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
         None => format!("\"{}\"", printable(text)),

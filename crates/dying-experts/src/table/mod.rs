@@ -25,15 +25,17 @@ mod time;
 
 use std::fmt::Display;
 use std::path::Path;
+use std::sync::Once;
 
 pub(crate) use block::{Block, Row};
+pub(crate) use fault::quoted;
 pub(crate) use options::ReadOptions;
 pub(crate) use time::Time;
 
 use crate::error::{Error, Result};
 use crate::output;
 use chunks::Chunks;
-use fault::{Fault, quoted};
+use fault::Fault;
 use header::Header;
 use source::Source;
 
@@ -48,6 +50,8 @@ pub(crate) struct Table {
     options: ReadOptions,
     time: usize,
     ignored: Vec<usize>,
+    /// A table may be read twice, but the user is told once that it was sorted.
+    told: Once,
 }
 
 /// The columns to read beside the time, each once, in the order in which a [`Row`] will hold them.
@@ -65,8 +69,14 @@ impl Table {
     pub(crate) fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
         let source = Source::open(path)?;
         let header = Header::find(&source)?;
-        let mut table =
-            Self { source, header, options: options.clone(), time: 0, ignored: Vec::new() };
+        let mut table = Self {
+            source,
+            header,
+            options: options.clone(),
+            time: 0,
+            ignored: Vec::new(),
+            told: Once::new(),
+        };
         table.ignored = table.find_all(&options.ignore, "--ignore")?;
         table.time = match &options.time {
             Some(name) => table.find(name, "--time")?,
@@ -172,7 +182,7 @@ impl Table {
     }
 
     fn notice(&self, message: impl Display) {
-        output::notice(format_args!("note: {}: {message}", self.name()));
+        self.told.call_once(|| output::notice(format_args!("note: {}: {message}", self.name())));
     }
 
     fn chunks(&self) -> Result<Chunks<'_>> {

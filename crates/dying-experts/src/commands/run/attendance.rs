@@ -1,0 +1,86 @@
+//! Who is present, and which expert of the game each slot of a row belongs to.
+//!
+//! A column becomes an expert at its first value. Until then the learner does not know of it.
+
+use de_core::Expert;
+
+pub(super) struct Attendance {
+    /// By slot.
+    experts: Vec<Option<Expert>>,
+    /// By expert.
+    slots: Vec<usize>,
+    /// By expert, the rounds that it played before `since`.
+    rounds: Vec<u64>,
+    /// Ascending, as the game has them, and beside them their slots.
+    present: Vec<Expert>,
+    present_slots: Vec<usize>,
+    /// The rounds that had been played at the last change.
+    since: u64,
+}
+
+impl Attendance {
+    pub(super) fn new(slots: usize) -> Self {
+        Self {
+            experts: vec![None; slots],
+            slots: Vec::new(),
+            rounds: Vec::new(),
+            present: Vec::new(),
+            present_slots: Vec::new(),
+            since: 0,
+        }
+    }
+
+    pub(super) fn present(&self) -> &[Expert] {
+        &self.present
+    }
+
+    pub(super) fn present_slots(&self) -> &[usize] {
+        &self.present_slots
+    }
+
+    /// The slot of every expert seen so far.
+    pub(super) fn slots(&self) -> &[usize] {
+        &self.slots
+    }
+
+    /// The slots that have had no value yet.
+    pub(super) fn unseen(&self) -> impl Iterator<Item = usize> {
+        (0..self.experts.len()).filter(|&slot| self.experts[slot].is_none())
+    }
+
+    /// The present experts' cells of `row`.
+    pub(super) fn losses(&self, row: &[f64]) -> impl Iterator<Item = f64> {
+        self.present_slots.iter().map(|&slot| row[slot])
+    }
+
+    /// Whether exactly the present experts have values in `row`.
+    pub(super) fn fits(&self, row: &[f64]) -> bool {
+        let absent = row.iter().filter(|loss| loss.is_nan()).count();
+        absent + self.present.len() == row.len()
+            && (absent == 0 || !self.losses(row).any(f64::is_nan))
+    }
+
+    /// Those with values in `row` are present, now that `played` rounds are over.
+    pub(super) fn update(&mut self, row: &[f64], played: u64) {
+        self.settle(played);
+        for (slot, expert) in self.experts.iter_mut().enumerate() {
+            if expert.is_none() && !row[slot].is_nan() {
+                *expert = Some(self.slots.len());
+                self.slots.push(slot);
+                self.rounds.push(0);
+            }
+        }
+        self.present.clear();
+        self.present
+            .extend((0..self.slots.len()).filter(|&expert| !row[self.slots[expert]].is_nan()));
+        self.present_slots.clear();
+        self.present_slots.extend(self.present.iter().map(|&expert| self.slots[expert]));
+    }
+
+    /// By expert, the rounds in which it was present, of the `played` that there were.
+    pub(super) fn settle(&mut self, played: u64) -> &[u64] {
+        let day = played - std::mem::replace(&mut self.since, played);
+        self.present.iter().for_each(|&expert| self.rounds[expert] += day);
+        &self.rounds
+    }
+}
