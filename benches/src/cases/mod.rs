@@ -2,6 +2,7 @@
 
 mod learners;
 mod monte_carlo;
+mod tables;
 
 use crate::{Bench, Failure};
 
@@ -18,4 +19,7 @@ pub const ALL: &[Cases] = &[
     // de-bench
     monte_carlo::one_thread,
     monte_carlo::two_threads,
+    // the command `run`
+    tables::against_polars,
+    tables::growth,
 ];
