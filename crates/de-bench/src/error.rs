@@ -22,7 +22,10 @@ pub struct ExperimentError {
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says what its fields hold")]
 pub enum Problem {
-    /// The file is not TOML, or a value has the wrong shape.
+    /// A line breaks TOML's grammar. It is quoted with escapes, which show what is invisible.
+    #[error("{line:?} is not TOML: {reason}")]
+    NotToml { line: String, reason: String },
+    /// A value has the wrong shape.
     #[error("{0}")]
     Malformed(String),
     /// A name that is in no list.

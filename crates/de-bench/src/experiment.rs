@@ -89,7 +89,13 @@ impl Experiment {
             let key = error.span().map_or(Key::Whole, |span| Key::Offset(span.start));
             key.error(Problem::Malformed(error.message().to_owned()))
         };
-        let table = toml::de::DeTable::parse(text).map_err(malformed)?;
+        let not_toml = |error: toml::de::Error| {
+            let start = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
+            let line = text[text[..start].rfind('\n').map_or(0, |end| end + 1)..].lines().next();
+            let line = line.unwrap_or_default().chars().take(80).collect();
+            Key::Offset(start).error(Problem::NotToml { line, reason: error.message().to_owned() })
+        };
+        let table = toml::de::DeTable::parse(text).map_err(not_toml)?;
         for field in table.get_ref().keys().map(|field| field.get_ref().as_ref()) {
             if !FIELDS.contains(&field) {
                 return Err(

@@ -79,6 +79,8 @@ fn a_fault_is_named_with_its_line_and_a_remedy() {
         ("experts = 4", "", 6, "`experts` is not set"),
         ("experts", "Expert", 8, "did you mean `experts`?"),
         ("experts = 4", "experts = 4.5", 8, "whole number from 2 to 10000000"),
+        ("experts = 4", "experts = 1e7", 8, "at most 5000000 with 2 learners"),
+        ("experts = 4", "experts =\u{a0}4", 8, r#""experts =\u{a0}4" is not TOML"#),
         ("experts = 4", "experts = [4, 8]", 8, "move it under [sweep]"),
         ("nights = 1", "nights = 4", 9, "below `experts`, which is 4"),
         (
@@ -102,6 +104,14 @@ fn a_fault_is_named_with_its_line_and_a_remedy() {
         assert!(error.to_string().contains(message), "{wrong} gives: {error}");
         assert_eq!(error.key.line_in(&text), Some(line), "{error}");
     }
+}
+
+#[test]
+fn a_long_parameter_is_not_copied_into_thousands_of_cells() {
+    let numbers = format!("{:?}", Vec::from_iter(1..=5000));
+    let text =
+        FILE.replace("[10, 2e1]", &numbers).replace("nights = 1", &format!("junk = {numbers}"));
+    assert!(plan(&text).err().unwrap().to_string().contains("parameter values"));
 }
 
 #[test]

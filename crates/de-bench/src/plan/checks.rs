@@ -1,6 +1,6 @@
 //! What an experiment must satisfy under any protocol.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use de_adversary::Value;
 
@@ -13,6 +13,9 @@ pub const MAX_CELLS: u64 = 10_000;
 pub const MAX_LEARNERS: u64 = 100;
 /// The most regrets that an experiment records: cells x trials x learners x (1 + points of a curve).
 pub const MAX_REGRETS: u64 = 10_000_000;
+
+/// The most parameter values that all cells together hand to their learners and adversaries.
+const MAX_VALUES: u64 = 10_000_000;
 
 /// Points of a curve when there is no sweep to draw.
 const DEFAULT_CURVE: u64 = 50;
@@ -56,6 +59,9 @@ pub(super) fn check_shape(experiment: &Experiment) -> Result<u64, ExperimentErro
     let sizes = experiment.sweep.values().map(|values| values.len() as u128);
     let cells = sizes.fold(experiment.adversaries.len() as u128, u128::saturating_mul);
     check_size("cells (adversaries x swept values)", cells, MAX_CELLS, field("sweep"))?;
+
+    let values = values_handed_out(experiment, cells);
+    check_size("parameter values (cells x learners x values)", values, MAX_VALUES, Key::Whole)?;
     let scores = cells * learners * u128::from(experiment.trials);
     check_size("regrets (cells x trials x learners)", scores, MAX_REGRETS, field("trials"))?;
     let room = MAX_REGRETS / scores as u64 - 1;
@@ -69,6 +75,32 @@ pub(super) fn check_shape(experiment: &Experiment) -> Result<u64, ExperimentErro
         field("curve"),
     )?;
     Ok(curve)
+}
+
+/// Every learner and adversary of every cell gets a copy of its parameters.
+fn values_handed_out(experiment: &Experiment, cells: u128) -> u128 {
+    let total = |table: &BTreeMap<String, Value>| {
+        table.iter().map(|(name, value)| bulk(name, value)).sum::<u128>()
+    };
+    let largest =
+        |(name, values): (&String, &Vec<Value>)| values.iter().map(|value| bulk(name, value)).max();
+    let shared =
+        total(&experiment.parameters) + experiment.sweep.iter().filter_map(largest).sum::<u128>();
+    let seats = |entries: &[Entry]| {
+        entries.iter().map(|entry| shared + total(&entry.parameters)).sum::<u128>()
+    };
+    let points = cells / experiment.adversaries.len() as u128;
+    cells * seats(&experiment.learners) + points * seats(&experiment.adversaries)
+}
+
+/// How many values a parameter holds. A long name or word counts as several.
+fn bulk(name: &str, value: &Value) -> u128 {
+    let contents = match value {
+        Value::List(values) => values.iter().map(|value| bulk("", value)).sum(),
+        Value::Word(word) => word.len() as u128 / 32,
+        _ => 0,
+    };
+    1 + name.len() as u128 / 32 + contents
 }
 
 fn check_entries(list: &'static str, entries: &[Entry]) -> Result<(), ExperimentError> {

@@ -6,7 +6,7 @@ mod pausing;
 
 use std::sync::Arc;
 
-use de_adversary::{ADVERSARIES, Adversary, Parameters};
+use de_adversary::{ADVERSARIES, Adversary, MAX_EXPERTS, ParameterError, Parameters};
 use de_core::{Learner, Rule};
 
 use self::contest::{Contestant, Table};
@@ -79,6 +79,11 @@ impl Protocol for FullInformation {
             adversary: adversary.read(|parameters| make(parameters))?,
             contestants: Vec::new(),
         };
+        // Every learner of a game keeps several numbers for each expert.
+        let (experts, most) =
+            (table.adversary.dimensions().experts(), MAX_EXPERTS / learners.len().max(1));
+        let rule = format_args!("at most {most} with {} learners", learners.len());
+        adversary.read(|_| ParameterError::unless(experts <= most, "experts", experts, rule))?;
         // Building each learner once shows which parameters it reads, and whether it accepts them.
         let rehearsal = Trial { seed: 0, index: 0, checkpoints: &[] };
         let deal = table.adversary.deal(rehearsal.stream());
