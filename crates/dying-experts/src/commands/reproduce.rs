@@ -50,7 +50,7 @@ pub(crate) fn execute(args: &Args) -> Result<()> {
     args.threads.start()?;
     let effort = if args.quick { Effort::Quick } else { Effort::Full };
     let mut folder = args.out.clone();
-    while args.quick && ClaimsFile::read(&folder).has_full_figures() {
+    if args.quick && ClaimsFile::has_full_figures(&folder) {
         folder.push("quick");
     }
     if !args.check {

@@ -34,8 +34,12 @@ impl ClaimsFile {
             .unwrap_or_default()
     }
 
-    pub(crate) fn has_full_figures(&self) -> bool {
-        self.0.iter().any(|record| !record.quick)
+    /// Whether `folder` has a figure that is not on record as a quick one.
+    pub(crate) fn has_full_figures(folder: &Path) -> bool {
+        let Self(records) = Self::read(folder);
+        let quick = |name| records.iter().any(|record| record.figure == name && record.quick);
+        let drawn = |name| folder.join(name).with_extension("png").exists();
+        CATALOGUE.iter().any(|exhibit| drawn(exhibit.name) && !quick(exhibit.name))
     }
 
     /// Replaces the claims of one figure, and keeps those of the rest of the catalogue.

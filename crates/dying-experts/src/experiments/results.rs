@@ -2,12 +2,11 @@
 
 use std::fmt::Write;
 use std::path::Path;
-use std::{fs, io};
 
 use de_bench::{Figure, Results, Row, Summary};
 
 use super::draw;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::output::{self, CsvFile};
 
 /// All that `publish` may write.
@@ -20,23 +19,28 @@ const STATISTICS: [&str; 7] = ["regret", "low", "high", "q05", "median", "q95", 
 
 /// Writes the tables and figures into `folder`, and prints the report.
 pub(crate) fn publish(results: &Results, folder: &Path, json: bool) -> Result<()> {
-    let [summary, curves, sweep_picture, curve_picture] =
-        RESULT_FILES.map(|name| folder.join(name));
+    let [summary, curves, sweep_picture, curve_picture] = RESULT_FILES;
     output::create_dir(folder)?;
-    write_summary(results, &summary)?;
-    let curve_figure = results.curve_figure();
-    if curve_figure.is_some() {
-        write_curves(results, &curves)?;
-    } else {
-        remove_stale(&curves)?;
+    write_summary(results, &folder.join(summary))?;
+    let mut written = vec![summary];
+    if let Some(figure) = results.curve_figure() {
+        write_curves(results, &folder.join(curves))?;
+        write_picture(figure, &folder.join(curve_picture))?;
+        written.extend([curves, curve_picture]);
     }
-    write_picture(results.sweep_figure(), &sweep_picture)?;
-    write_picture(curve_figure, &curve_picture)?;
+    if let Some(figure) = results.sweep_figure() {
+        write_picture(figure, &folder.join(sweep_picture))?;
+        written.push(sweep_picture);
+    }
+    for name in RESULT_FILES
+        .into_iter()
+        .filter(|name| !written.contains(name) && folder.join(name).exists())
+    {
+        output::notice(format_args!("{} is not from this experiment", folder.join(name).display()));
+    }
     if json {
         return output::print_json(results);
     }
-    let written: Vec<_> =
-        RESULT_FILES.into_iter().filter(|name| folder.join(name).exists()).collect();
     output::print(format_args!(
         "{}\nWrote {} to {}",
         report(results),
@@ -45,8 +49,7 @@ pub(crate) fn publish(results: &Results, folder: &Path, json: bool) -> Result<()
     ))
 }
 
-fn write_picture(figure: Option<Figure>, path: &Path) -> Result<()> {
-    let Some(mut figure) = figure else { return remove_stale(path) };
+fn write_picture(mut figure: Figure, path: &Path) -> Result<()> {
     if figure.panels.len() > MOST_PANELS {
         let (path, panels) = (path.display(), figure.panels.len());
         output::notice(format_args!(
@@ -55,14 +58,6 @@ fn write_picture(figure: Option<Figure>, path: &Path) -> Result<()> {
         figure.panels.truncate(MOST_PANELS);
     }
     output::write_file(path, &draw(&figure)?)
-}
-
-/// A file from an earlier experiment in the same folder would pass for this one's.
-fn remove_stale(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        removed => removed.map_err(Error::writing(path)),
-    }
 }
 
 fn write_summary(results: &Results, path: &Path) -> Result<()> {
@@ -135,7 +130,7 @@ fn report(results: &Results) -> String {
     let width =
         |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..columns).map(|column| width(column).min(60)).collect();
-    let mut report = format!("Mean of {} trials\n\n", results.experiment.trials);
+    let mut report = format!("Mean regret, with trials = {}\n\n", results.experiment.trials);
     for line in &lines {
         for (column, (cell, width)) in line.iter().zip(&widths).enumerate() {
             let _ = if column + 4 < columns {
