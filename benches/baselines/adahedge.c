@@ -36,8 +36,7 @@ static double play(double *restrict scores, double *lead, const double *restrict
     return paid / mass;
 }
 
-// Follow the Leader needs no exponential. Ties, which here last only a round or until the next
-// round's losses, are shared by the masses that the hand-over carries.
+// Follow the Leader needs no exponential. Ties are shared by the masses that the hand-over carries.
 static double follow(double *restrict scores, const double *restrict masses, const double *restrict row, int living,
                      double *gap) {
     double before = least(scores, living), after = DBL_MAX, mass = 0, paid = 0;
@@ -80,9 +79,9 @@ static double *filled(int count, double value) {
     return values;
 }
 
-static double adahedge(const Schedule *game) {
+static double adahedge(Schedule *game) {
     double *scores = filled(game->experts, 0), total = 0, gap = 0;
-    for (int night = 0, living = game->experts;; night++) {
+    for (int night = 0, living = game->experts;; night++, next_day(game)) {
         double complexity = (night + 1) * log(game->experts), lead = least(scores, living);
         const double *row = game->losses;
         for (int t = 0; t < game->rounds; t++, row = next_row(game, row, living))
@@ -93,10 +92,10 @@ static double adahedge(const Schedule *game) {
     }
 }
 
-static double flipflop(const Schedule *game) {
+static double flipflop(Schedule *game) {
     double *scores = filled(game->experts, 0), *totals = filled(game->experts, 0), *ties = filled(game->experts, 1);
     double total = 0, hedge_gap = 0, leader_gap = 0, complexity = lgamma(game->experts + 1.0);
-    for (int night = 0, living = game->experts, hedging = 0;; night++) {
+    for (int night = 0, living = game->experts, hedging = 0;; night++, next_day(game)) {
         double lead = least(scores, living);
         const double *restrict row = game->losses;
         for (int t = 0; t < game->rounds; t++, row = next_row(game, row, living)) {
@@ -119,11 +118,11 @@ static double flipflop(const Schedule *game) {
 }
 
 // The nights are done again on weights, so a night costs one exp for each expert and no log.
-static double replay(const Schedule *game) {
+static double replay(Schedule *game) {
     int experts = game->experts, leavers = game->leavers;
     double *days = filled(experts * (game->nights + 1), 0), *weights = filled(experts, 0);
     double total = 0, gap = 0, complexity = lgamma(experts + 1.0);
-    for (int today = 0; today <= game->nights; today++) {
+    for (int today = 0; today <= game->nights; today++, next_day(game)) {
         int first = today * leavers;
         const double *row = game->losses;
         for (int t = 0; t < game->rounds; t++, row = next_row(game, row, experts - first)) {

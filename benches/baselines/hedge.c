@@ -21,7 +21,7 @@ static double hedge_day(const Schedule *game, int living, double *restrict weigh
     return total;
 }
 
-static double hedge(const Schedule *game, int known, double *weights, double *shares) {
+static double hedge(Schedule *game, int known, double *weights, double *shares) {
     int living = game->experts, leavers = game->leavers, survivors = living - game->nights * leavers;
     double total = 0, share = 1;
     for (int i = living - 1; i >= 0; i--) {
@@ -29,7 +29,7 @@ static double hedge(const Schedule *game, int known, double *weights, double *sh
         if (known && after >= 0 && after % leavers == 0) share *= after ? leavers + 1 : survivors;
         weights[i] = shares[i] = share;
     }
-    for (int night = 0;; night++) {
+    for (int night = 0;; night++, next_day(game)) {
         total += hedge_day(game, living, weights);
         if (night == game->nights) return total;
         double left = 0, staying = 0;

@@ -6,8 +6,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::{Bench, Failure, Program, Run};
 
-/// Days of equal length. Each cycles through the whole rows that `losses` holds for the experts
-/// then living, and at night the first experts leave. baselines/schedule.h reads the same game.
+/// Days of equal length. Each cycles through the whole rows that its own losses hold for the
+/// experts then living, and at night the first experts leave. baselines/schedule.h reads the same game.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     /// How many experts there are at first.
@@ -18,8 +18,11 @@ pub struct Schedule {
     pub nights: usize,
     /// How many experts leave on each.
     pub leavers: usize,
-    /// How many losses there are to cycle through.
+    /// How many losses each day cycles through.
     pub stored: usize,
+    /// Whether the later rows of a cycle mirror the earlier ones. Repeating a cycle that favours
+    /// some experts would drive the weights of hedge.c to 0 for good.
+    pub mirrored: bool,
 }
 
 impl Schedule {
@@ -27,13 +30,20 @@ impl Schedule {
     /// through 128 KiB of them, or through one row if that is more.
     pub fn in_cache(experts: usize, cells: usize) -> Self {
         let rounds = (cells / experts / 4).max(1);
-        Self { experts, rounds, nights: 4, leavers: experts / 8, stored: experts.max(1 << 14) }
+        Self {
+            experts,
+            rounds,
+            nights: 4,
+            leavers: experts / 8,
+            stored: experts.max(1 << 14),
+            mirrored: true,
+        }
     }
 
     /// Nobody leaves, and 256 MiB of losses are each read once.
     pub fn from_memory(experts: usize) -> Self {
         let stored = 1 << 25;
-        Self { experts, rounds: stored / experts, nights: 0, leavers: 0, stored }
+        Self { experts, rounds: stored / experts, nights: 0, leavers: 0, stored, mirrored: false }
     }
 
     /// The number of losses of living experts.
@@ -41,9 +51,20 @@ impl Schedule {
         (0..=self.nights).map(|night| (self.experts - night * self.leavers) * self.rounds).sum()
     }
 
-    /// The losses to cycle through: uniform on `[0, 1]`.
+    /// The losses for each day to cycle through, uniform on `[0, 1]`.
     pub fn losses(&self) -> Vec<f64> {
-        Xoshiro256PlusPlus::seed_from_u64(1).random_iter().take(self.stored).collect()
+        let draws = Xoshiro256PlusPlus::seed_from_u64(1).random_iter();
+        let mut losses: Vec<f64> = draws.take(self.stored * (self.nights + 1)).collect();
+        for (day, losses) in losses.chunks_mut(self.stored).enumerate().filter(|_| self.mirrored) {
+            let living = self.experts - day * self.leavers;
+            let (earlier, later) = losses.split_at_mut(self.stored / living / 2 * living);
+            later.iter_mut().zip(&*earlier).for_each(|(mirror, loss)| *mirror = 1.0 - loss);
+            later[earlier.len()..]
+                .iter_mut()
+                .filter(|_| !earlier.is_empty())
+                .for_each(|odd| *odd = 0.5);
+        }
+        losses
     }
 
     /// A new player of a rule, which is told the order if it needs one.
@@ -67,7 +88,7 @@ impl Schedule {
         losses: &[f64],
         block: usize,
     ) -> Result<f64, Error> {
-        for day in 0..=self.nights {
+        for (day, losses) in losses.chunks(self.stored).enumerate() {
             let living = player.present().len();
             let mut cells = self.rounds * living;
             while cells > 0 {

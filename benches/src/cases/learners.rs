@@ -79,18 +79,27 @@ pub(super) fn kernel(bench: &mut Bench) -> Result<(), Failure> {
 
 pub(super) fn adaptive(bench: &mut Bench) -> Result<(), Failure> {
     for rule in ["adahedge", "flipflop"] {
-        for experts in [8, 64, 1024, 16_384] {
+        for (experts, rounds) in
+            [(8, 100_000), (64, 100_000), (1024, 10_000), (16_384, 5000), (16_384, 500)]
+        {
             // Enough rows that the game does not become a few rounds repeated.
-            let game = Schedule { stored: 1 << 18, ..Schedule::in_cache(experts, CELLS / 2) };
-            let ours = Ours::new(rule, game)?;
-            ours.race(
-                bench,
-                ours.case("vectorised C", 2.0),
-                ("adahedge", Build::Vectorised, rule),
+            let game = Schedule::in_cache(experts, 0);
+            let ours = Ours::new(
+                rule,
+                Schedule { rounds: rounds / 5, stored: 1 << 19, mirrored: false, ..game },
             )?;
+            let case = ours.case(&format!("vectorised C, T = {rounds}"), 2.0);
+            ours.race(bench, case, ("adahedge", Build::Vectorised, rule))?;
         }
     }
-    let game = Schedule { experts: 256, rounds: 776, nights: 128, leavers: 1, stored: 1 << 18 };
+    let game = Schedule {
+        experts: 256,
+        rounds: 776,
+        nights: 128,
+        leavers: 1,
+        stored: 1 << 16,
+        mirrored: false,
+    };
     let ours = Ours { exact: true, ..Ours::new("adahedge", game)? };
     let case = ours.case("direct replay in vectorised C, m = 128, T = 100,104", 10.0);
     ours.race(bench, case, ("adahedge", Build::Vectorised, "replay"))

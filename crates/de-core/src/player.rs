@@ -135,7 +135,7 @@ pub(crate) fn play_block<L: Learner>(
     let experts = players[0].present().len();
     let range = players.iter().map(|player| player.learner.loss_range());
     let range = range.fold(LossRange::Any, Ord::min);
-    let rounds_a_piece = (PIECE / experts).max(1);
+    let rounds_a_piece = (PIECE / experts).max(1).next_multiple_of(2);
     let mut rounds_left = rows.len() / experts;
     while rounds_left > 0 {
         let count = rounds_a_piece.min(rounds_left);

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::{f64x8, prelude::*, u32x16, u64x8};
 
-use crate::vector::{sweep, vectorised};
+use crate::vector::vectorised;
 
 /// The losses that a learner accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,17 +42,19 @@ impl LossRange {
 #[inline(always)]
 fn bits_at_most<S: Simd>(simd: S, values: &[f64], mask: u64, limit: f64) -> bool {
     // The greatest upper half settles it at one instruction a vector, unless it ties the limit's.
-    let mut halves = u32x16::splat(simd, 0);
-    sweep!(simd, values.len(), |at| {
-        halves = halves.max((at.read(values, 0.0).to_bits() & mask).bitcast::<u32x16<S>>());
-    });
-    let upper: u32x16<S> = (halves.bitcast::<fearless_simd::u64x8<S>>() >> 32).bitcast();
-    u64::from(upper.reduce_max()) < limit.to_bits() >> 32
-        || values.iter().fold(0, |wrapped, value| {
-            let bits = value.to_bits() & mask;
-            wrapped | bits | limit.to_bits().wrapping_sub(bits)
-        }) >> 63
-            == 0
+    let (groups, rest) = values.as_chunks::<16>();
+    let halves_of = |lanes: f64x8<S>| (lanes.to_bits() & mask).bitcast::<u32x16<S>>();
+    let mut halves = [u32x16::splat(simd, 0); 2];
+    for group in groups {
+        for (halves, values) in halves.iter_mut().zip(group.as_chunks().0) {
+            *halves = halves.max(halves_of(f64x8::load_array_ref(simd, values)));
+        }
+    }
+    let upper: u32x16<S> = (halves[0].max(halves[1]).bitcast::<u64x8<S>>() >> 32).bitcast();
+    let settled = u64::from(upper.reduce_max()) < limit.to_bits() >> 32;
+    let unsettled = if settled { rest } else { values };
+    let above = |bits: u64| bits | limit.to_bits().wrapping_sub(bits);
+    unsettled.iter().fold(0, |any, value| any | above(value.to_bits() & mask)) >> 63 == 0
 }
 
 impl fmt::Display for LossRange {
@@ -92,14 +94,20 @@ impl<'a> Rounds<'a> {
         (stretch, stretch.count == until_due)
     }
 
-    /// Each round's losses.
-    pub fn rows(self) -> impl Iterator<Item = &'a [f64]> {
-        self.open_rows().map(move |row| &row[..self.experts])
+    /// Splits off the next rounds, if there are so many. Each slice goes on past its row's end, so
+    /// that vectors can read there.
+    #[inline(always)]
+    pub(crate) fn take_rows<const ROUNDS: usize>(&mut self) -> Option<[&'a [f64]; ROUNDS]> {
+        self.count = self.count.checked_sub(ROUNDS)?;
+        let mut rows = [self.losses; ROUNDS];
+        for row in &mut rows {
+            (*row, self.losses) = (self.losses, &self.losses[self.experts..]);
+        }
+        Some(rows)
     }
 
-    /// Each round's losses and all that follows them, so that vectors can read past a row's end.
-    #[inline(always)]
-    pub(crate) fn open_rows(self) -> impl Iterator<Item = &'a [f64]> {
-        (0..self.count).map(move |round| &self.losses[round * self.experts..])
+    /// Each round's losses.
+    pub fn rows(self) -> impl Iterator<Item = &'a [f64]> {
+        self.losses.chunks_exact(self.experts).take(self.count)
     }
 }

@@ -11,10 +11,10 @@ impl Total {
     /// Adds a term.
     #[inline(always)]
     pub fn add(&mut self, term: f64) {
-        // Knuth's two-sum, which has no branch to mispredict.
+        // Dekker's two-sum: exact unless the term is larger than the sum, and then no worse than
+        // plain addition.
         let sum = self.sum + term;
-        let absorbed = sum - self.sum;
-        self.error += (self.sum - (sum - absorbed)) + (term - absorbed);
+        self.error += term - (sum - self.sum);
         self.sum = sum;
     }
 

@@ -5,7 +5,7 @@ mod search;
 
 pub use availabilities::Availabilities;
 
-use crate::vector::{Column, settle, sweep, vectorised};
+use crate::vector::{Column, add_rows, settle, vectorised};
 use crate::{Expert, Rounds, Turnover};
 
 /// The ordering with the least loss. An ordering plays its first expert that is present.
@@ -79,12 +79,12 @@ impl Hindsight {
 
     pub(crate) fn add(&mut self, mut rounds: Rounds<'_>) {
         vectorised!(simd => while rounds.count > 0 {
-            let (stretch, due) = rounds.take_stretch(&mut self.rounds, 128);
-            let recent = self.recent.padded_mut();
-            for row in stretch.open_rows() {
-                sweep!(simd, stretch.experts, |at| {
-                    at.write(recent, at.read(recent, 0.0) + at.read(row, 0.0));
-                });
+            let (mut stretch, due) = rounds.take_stretch(&mut self.rounds, 128);
+            while let Some(rows) = stretch.take_rows::<4>() {
+                add_rows(simd, &mut self.recent, rows);
+            }
+            while let Some(rows) = stretch.take_rows::<1>() {
+                add_rows(simd, &mut self.recent, rows);
             }
             if due {
                 settle(simd, &mut self.settled, &mut self.recent, 0.0);

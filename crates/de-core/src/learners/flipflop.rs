@@ -5,6 +5,8 @@ use crate::{Error, Guarantee, Learner, Prior, Rate, Standings, Stint, Turnover};
 /// The constants that minimise the bound of de Rooij et al.
 const PHI: f64 = 2.37;
 const ALPHA: f64 = 1.243;
+/// The rounds after which the waiting regime counts its scores from their least again.
+const PATIENCE: u32 = 256;
 
 /// FlipFlop over orderings (Corollary 5.1): Follow the Leader while that does well, AdaHedge
 /// while it does not. It takes losses of any scale and sign, at O(K) a round.
@@ -17,6 +19,7 @@ pub struct FlipFlop {
     leader: Regime,
     hedge: Regime,
     hedging: bool,
+    rounds_waited: u32,
     /// The sum of `1 / rate` at the end of each finished spell of hedging.
     spells: f64,
     only_exits: bool,
@@ -33,7 +36,14 @@ impl FlipFlop {
     /// The streaming form.
     pub fn new(prior: Prior) -> Self {
         let leader = Regime { standings: Standings::new(prior, Rate::INFINITE), gap: 0.0 };
-        Self { hedge: leader.clone(), leader, hedging: false, spells: 0.0, only_exits: true }
+        Self {
+            hedge: leader.clone(),
+            leader,
+            hedging: false,
+            rounds_waited: 0,
+            spells: 0.0,
+            only_exits: true,
+        }
     }
 
     /// The form that equals FlipFlop over the listed orderings. See [`Standings::exact`].
@@ -49,6 +59,15 @@ impl FlipFlop {
 
     fn hedge_rate(&self) -> Rate {
         Rate::nearest(self.hedge.standings.prior().complexity() / self.hedge.gap)
+    }
+
+    fn open_spell(&self) -> f64 {
+        if self.hedging { self.hedge_rate().get().recip() } else { 0.0 }
+    }
+
+    fn catch_up(&mut self) {
+        if self.hedging { &mut self.leader } else { &mut self.hedge }.standings.catch_up();
+        self.rounds_waited = 0;
     }
 
     fn weigh(&mut self) {
@@ -76,24 +95,31 @@ impl Learner for FlipFlop {
         };
         let outcome = playing.standings.play(losses);
         playing.gap += outcome.gap;
-        waiting.standings.follow(losses, outcome.least);
-        if !self.hedging {
-            self.hedging = self.leader.gap > PHI / ALPHA * self.hedge.gap;
-        } else if self.hedge.gap > ALPHA * self.leader.gap {
-            // Hand-overs while it waits use the rate at which it will go on.
-            self.weigh();
-            self.hedging = false;
-            self.spells += self.hedge_rate().get().recip();
-        }
+        waiting.standings.follow(losses);
+        self.rounds_waited += 1;
+        let switches = match self.hedging {
+            true => self.hedge.gap > ALPHA * self.leader.gap,
+            false => self.leader.gap > PHI / ALPHA * self.hedge.gap,
+        };
         self.weigh();
+        if switches || self.rounds_waited >= PATIENCE {
+            self.catch_up();
+        }
+        if switches {
+            self.spells += self.open_spell();
+            self.hedging = !self.hedging;
+            self.weigh();
+        }
         outcome.loss
     }
 
     fn turn_over(&mut self, change: &Turnover) {
         self.only_exits &= change.joiners().next().is_none();
+        self.catch_up();
         self.leader.standings.turn_over(change);
         self.hedge.standings.turn_over(change);
-        self.weigh();
+        self.leader.standings.weigh(Rate::INFINITE);
+        self.hedge.standings.weigh(self.hedge_rate());
     }
 
     fn check(&self, change: &Turnover) -> Result<(), Error> {
@@ -105,8 +131,8 @@ impl Learner for FlipFlop {
     }
 
     fn guarantee(&self, _best: &[Stint]) -> Option<Guarantee> {
-        let open_spell = if self.hedging { self.hedge_rate().get().recip() } else { 0.0 };
-        let hedging_cost = self.hedge.standings.prior().ln_rarest() * (self.spells + open_spell);
+        let hedging_cost =
+            self.hedge.standings.prior().ln_rarest() * (self.spells + self.open_spell());
         let bound = self.leader.gap + self.hedge.gap + hedging_cost;
         Guarantee::Ranking(bound).if_finite().filter(|_| self.only_exits)
     }

@@ -3,14 +3,17 @@
 mod hand_over;
 mod replay;
 mod round;
+mod weights;
 
 use hand_over::HandOver;
 use replay::Replay;
 pub use round::Outcome;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use weights::Upkeep;
+
 use crate::vector::{self, Column};
-use crate::{Error, Expert, Prior, Rate, Stint, Turnover};
+use crate::{Error, Prior, Rate, Stint, Turnover};
 
 /// Exponential weights over all orderings of the experts, held as one standing for each expert.
 ///
@@ -30,16 +33,14 @@ pub struct Standings {
     rate: Rate,
     ln_shares: Column,
     ln_masses: Column,
+    /// Counted from the least, as of the last time that the weights were computed afresh.
     scores: Column,
-    /// The least of the scores.
-    lead: f64,
-    /// Whether every mass is known to be 1.
-    flat: bool,
-    /// Scaled so that the greatest is 1, as of the last `weigh`.
+    /// As of the last `weigh`, and divided by a scale that keeps them within the range of floats.
     weights: Column,
     total_weight: f64,
     /// The logarithm of that scale.
     ln_scale: f64,
+    upkeep: Upkeep,
     /// The learner's own standing. A newcomer starts here, and the absent keep their distance.
     par: Standing,
     /// By expert: its standing relative to par when it last left, and 0 for a newcomer.
@@ -78,11 +79,10 @@ impl Standings {
             rate,
             ln_masses: ln_shares.clone(),
             scores: Column::filled(0.0, experts),
-            lead: 0.0,
-            flat: prior.is_uniform(),
             weights: Column::filled(0.0, experts),
             total_weight: 0.0,
             ln_scale: 0.0,
+            upkeep: Upkeep::Stale,
             par: Standing::default(),
             away: vec![Standing::default(); experts],
             ln_share_totals: vec![vector::ln_sum_exp(&ln_shares)],
@@ -158,7 +158,7 @@ impl Standings {
             self.columns().into_iter().for_each(|column| column.remove(change.exit_slots()));
         }
         self.seat_joiners(change);
-        self.lead = vector::least(&self.scores);
+        self.upkeep = Upkeep::Stale;
     }
 
     fn hand_over(&mut self, change: &Turnover, bequest: Bequest) {
@@ -169,7 +169,6 @@ impl Standings {
         if let Some(replay) = &mut self.replay {
             replay.record(&self.night);
         }
-        self.flat = uniform && bequest == Bequest::Scores;
         if bequest == Bequest::Scores {
             let (scores, worth) = (self.scores.iter_mut(), self.rate.finite().recip());
             for ((score, ln_mass), ln_share) in scores.zip(&*self.ln_masses).zip(&*self.ln_shares) {
@@ -185,11 +184,9 @@ impl Standings {
         self.weights.resize(change.present().len());
         self.columns().into_iter().for_each(|column| column.resize(change.present().len()));
         let (par, away) = (self.par, &self.away);
-        let ln_mass_of = |expert: Expert| par.ln_mass + away[expert].ln_mass;
         change.seat_joiners(&mut self.scores, |expert| par.score + away[expert].score);
-        change.seat_joiners(&mut self.ln_masses, ln_mass_of);
+        change.seat_joiners(&mut self.ln_masses, |expert| par.ln_mass + away[expert].ln_mass);
         change.seat_joiners(&mut self.ln_shares, |_| 0.0);
-        self.flat &= change.joiners().all(|expert| ln_mass_of(expert) == 0.0);
     }
 
     fn columns(&mut self) -> [&mut Column; 3] {
@@ -199,7 +196,7 @@ impl Standings {
     /// Forgets all losses, under a uniform prior.
     pub(crate) fn reset(&mut self) {
         self.scores.fill(0.0);
-        (self.lead, self.par) = (0.0, Standing::default());
+        (self.par, self.upkeep) = (Standing::default(), Upkeep::Stale);
     }
 
     /// `ln(1 / mass)`, for the prior mass of the orderings that play these stints.
@@ -220,6 +217,7 @@ impl Standings {
             && self.prior.is_consistent()
             && !self.ln_share_totals.is_empty()
             && self.total_weight > 0.0
+            && !matches!(self.upkeep, Upkeep::SoleLeader(slot) if slot >= self.experts())
             && self.replay.as_ref().is_none_or(|replay| replay.ends_with(self.experts()))
     }
 }

@@ -68,10 +68,10 @@ impl Replay {
         }
     }
 
-    /// Moves the masses from one rate to another.
-    pub(super) fn retune(&mut self, ln_masses: &mut Column, from: Rate, to: Rate) {
+    /// Moves the masses from one rate to another. Returns whether they may have changed.
+    pub(super) fn retune(&mut self, ln_masses: &mut Column, from: Rate, to: Rate) -> bool {
         if self.nights.is_empty() || from == to {
-            return;
+            return false;
         }
         if !self.window.as_ref().is_some_and(|window| window.covers(to)) {
             // A window costs a replay for each point, so it must be likely to last that long.
@@ -87,6 +87,7 @@ impl Replay {
             Some(window) => window.interpolate(ln_masses, to),
             None => self.replay(ln_masses, to),
         }
+        true
     }
 
     fn replay(&self, ln_masses: &mut Column, rate: Rate) {

@@ -6,9 +6,30 @@ use fearless_simd::prelude::*;
 
 use super::Lanes;
 
-/// Below this exponent [`exp`] gives 0. A weight at the floor can shrink or grow by e^320 before
-/// it is next anchored, and in that time neither turns subnormal, which is slow, nor matters.
+/// The most rounds for which weights are multiplied by polynomials before they are computed
+/// afresh. With errors of up to 5e-15 a round, that keeps them within 1e-12.
+pub(crate) const STRETCH: usize = 128;
+
+/// Below this exponent [`exp`] gives 0. A weight at the floor can shrink or grow by e^320 in one
+/// [`STRETCH`], and in that time neither turns subnormal, which is slow, nor comes to matter.
 const FLOOR: f64 = -370.0;
+
+/// Evaluates the body with the shortest polynomial that is `exp(x)` to 2e-15 for `|x| <= reach`,
+/// or gives `None` if the reach is above 1.
+macro_rules! with_short_exp {
+    ($reach:expr, |$terms:ident| $body:expr) => {
+        with_short_exp!($reach, $terms, $body, 4: 6e-4, 5: 4.5e-3, 7: 0.044, 8: 0.1, 9: 0.18, 11: 0.42, 15: 1.0)
+    };
+    ($reach:expr, $terms:ident, $body:expr, $($count:literal: $limit:literal),*) => {
+        $(if $reach <= $limit {
+            let $terms = &const { $crate::vector::economised_exp::<$count>(1.0, $limit) };
+            Some($body)
+        } else)* {
+            None
+        }
+    };
+}
+pub(crate) use with_short_exp;
 
 /// The `TERMS` coefficients, lowest power first, of a near-best polynomial for `exp(slope * x)`
 /// on `|x| <= reach`. Its error is about `2 (slope * reach / 2)^TERMS / TERMS!`.
@@ -39,12 +60,18 @@ pub(crate) const fn economised_exp<const TERMS: usize>(slope: f64, reach: f64) -
 
 /// Evaluates a polynomial given lowest power first.
 #[inline(always)]
-pub(crate) fn horner<S: Simd, const TERMS: usize>(terms: &[f64; TERMS], x: Lanes<S>) -> Lanes<S> {
-    let mut value = Lanes::splat(x.simd, terms[TERMS - 1]);
-    for power in (0..TERMS - 1).rev() {
-        value = value.mul_add(x, terms[power]);
+pub(crate) fn polynomial<S: Simd, const TERMS: usize>(
+    terms: &[f64; TERMS],
+    x: Lanes<S>,
+) -> Lanes<S> {
+    // Horner's rule is one chain of dependent steps. Two chains cost one step more and half the wait.
+    let (chains, step) = if TERMS <= 6 { (1, x) } else { (2, x * x) };
+    let mut values = [x; 2];
+    for power in (0..TERMS).rev() {
+        let (value, term) = (&mut values[power % chains], Lanes::splat(x.simd, terms[power]));
+        *value = if power + chains < TERMS { value.mul_add(step, term) } else { term };
     }
-    value
+    if chains == 1 { values[0] } else { values[1].mul_add(x, values[0]) }
 }
 
 /// `exp(x)` for `x <= 0`, to a relative error of 4e-16 times `1 + |x|`; 0 below [`FLOOR`].
@@ -54,7 +81,7 @@ pub(crate) fn exp<S: Simd>(x: Lanes<S>) -> Lanes<S> {
     // Adding this rounds to a whole number, and leaves that number in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
     let rounded = x.mul_add(LOG2_E, ROUNDER);
-    let fraction = horner(&TERMS, (rounded - ROUNDER).mul_add(-LN_2, x));
+    let fraction = polynomial(&TERMS, (rounded - ROUNDER).mul_add(-LN_2, x));
     let scaled = Lanes::from_bits(fraction.to_bits() + (rounded.to_bits() << 52));
     x.simd_gt(FLOOR).select(scaled, Lanes::splat(x.simd, 0.0))
 }
@@ -73,7 +100,7 @@ pub(crate) fn ln_add_exp<S: Simd>(a: Lanes<S>, b: Lanes<S>) -> Lanes<S> {
     };
     let u = exp(-(a - b).abs());
     let s = u / (u + 2.0);
-    s.mul_add(horner(&TWICE_ATANH, s * s), a.max(b))
+    s.mul_add(polynomial(&TWICE_ATANH, s * s), a.max(b))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Safe vector code, compiled for each instruction set and chosen at run time.
 //!
-//! A pass is written once, over [`Lanes`] of eight floats, and [`sweep`] runs it along a row.
+//! A pass is written once, over [`Lanes`] of four floats, and [`sweep`] runs it along a row.
 //! Everything inside [`vectorised`] must be inlined, or it is compiled for the baseline.
 
 mod column;
@@ -8,12 +8,12 @@ mod exp;
 mod passes;
 
 pub(crate) use column::Column;
-pub(crate) use exp::{economised_exp, exp, horner, ln_add_exp};
-use fearless_simd::{Level, f64x8, prelude::*};
+pub(crate) use exp::{STRETCH, economised_exp, exp, ln_add_exp, polynomial, with_short_exp};
+use fearless_simd::{Level, f64x4, prelude::*};
 pub(crate) use passes::*;
 
-pub(crate) const LANES: usize = 8;
-pub(crate) type Lanes<S> = f64x8<S>;
+pub(crate) const LANES: usize = 4;
+pub(crate) type Lanes<S> = f64x4<S>;
 
 /// Evaluates the body with `simd` bound to the best instruction set of this processor.
 macro_rules! vectorised {
@@ -34,7 +34,7 @@ pub fn instruction_set() -> String {
 #[derive(Clone, Copy)]
 pub(crate) struct Place<S: Simd> {
     simd: S,
-    start: usize,
+    vector: usize,
     /// How many lanes are inside the row, where that is not all.
     partial: Option<usize>,
 }
@@ -44,50 +44,74 @@ impl<S: Simd> Place<S> {
     /// the slice goes on for a whole vector, as a [`Column`] or a row within a block does.
     #[inline(always)]
     pub(crate) fn read(self, values: &[f64], padding: f64) -> Lanes<S> {
-        let Self { simd, start, partial } = self;
-        match partial {
-            Some(inside) if values.len() < start + LANES => {
-                let rest = &values[start..start + inside];
-                Lanes::from_fn(simd, |lane| rest.get(lane).copied().unwrap_or(padding))
-            }
-            _ => self.pad(Lanes::from_slice(simd, &values[start..start + LANES]), padding),
+        let (vectors, rest) = values.as_chunks::<LANES>();
+        if self.partial.is_some() && self.vector == vectors.len() {
+            let lanes = Lanes::from_fn(self.simd, |lane| rest.get(lane).copied().unwrap_or(0.0));
+            return self.pad(lanes, padding);
         }
+        self.pad(Lanes::load_array_ref(self.simd, &vectors[self.vector]), padding)
     }
 
     /// Puts `padding` in the lanes past the row's end.
     #[inline(always)]
     pub(crate) fn pad(self, lanes: Lanes<S>, padding: f64) -> Lanes<S> {
         let Some(inside) = self.partial else { return lanes };
-        let numbers = Lanes::simd_from(self.simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+        let numbers = Lanes::simd_from(self.simd, [0.0, 1.0, 2.0, 3.0]);
         numbers.simd_lt(inside as f64).select(lanes, Lanes::splat(self.simd, padding))
+    }
+
+    /// While a sweep reads so many rows that follow one another, asks for as much memory from
+    /// `later` on, so that waiting for it overlaps with the arithmetic.
+    #[inline(always)]
+    pub(crate) fn prefetch(self, later: *const f64, rows: usize) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse2) = self.simd.level().as_sse2() {
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn hint(sse2: Sse2, address: *const f64) {
+                    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                    _mm_prefetch::<_MM_HINT_T0>(address.cast());
+                }
+            );
+            hint(sse2, later.wrapping_add(self.vector * LANES * rows));
+        }
     }
 
     /// Writes a whole vector into a [`Column`]'s padded storage.
     #[inline(always)]
     pub(crate) fn write(self, padded: &mut [f64], lanes: Lanes<S>) {
-        lanes.store_slice(&mut padded[self.start..self.start + LANES]);
+        lanes.store_array(&mut padded.as_chunks_mut().0[self.vector]);
     }
 }
 
-/// Runs the body for each vector's [`Place`] in a row of `len` values.
+/// Runs the body for each vector's [`Place`] in a row of `len` values. Slices listed in brackets
+/// have their lengths checked once, and not for each vector.
 macro_rules! sweep {
-    ($simd:expr, $len:expr, |$at:ident| $body:expr) => {
+    ($simd:expr, $len:expr, $([$($slice:expr),*],)? |$at:ident| $body:expr) => {{
+        let len = $len;
+        $($($crate::vector::assert_spans($slice, len);)*)?
         $crate::vector::for_each_place(
             $simd,
-            $len,
+            len,
             #[inline(always)]
             |$at| $body,
         )
-    };
+    }};
 }
 pub(crate) use sweep;
+
+/// Tells the compiler that a sweep over `len` values stays inside the slice.
+#[inline(always)]
+pub(crate) fn assert_spans(values: &[f64], len: usize) {
+    assert!(len / LANES <= values.len() / LANES);
+}
 
 #[inline(always)]
 pub(crate) fn for_each_place<S: Simd>(simd: S, len: usize, mut step: impl FnMut(Place<S>)) {
     for vector in 0..len / LANES {
-        step(Place { simd, start: vector * LANES, partial: None });
+        step(Place { simd, vector, partial: None });
     }
     if !len.is_multiple_of(LANES) {
-        step(Place { simd, start: len - len % LANES, partial: Some(len % LANES) });
+        step(Place { simd, vector: len / LANES, partial: Some(len % LANES) });
     }
 }

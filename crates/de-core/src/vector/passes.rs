@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Column, Lanes, exp, sweep, vectorised};
+use super::{Column, Lanes, assert_spans, exp, sweep, vectorised};
 
 /// The least and the greatest of a row that holds no NaN.
 #[inline(always)]
@@ -16,11 +16,6 @@ pub(crate) fn extremes<S: Simd>(simd: S, row: &[f64]) -> (f64, f64) {
     (least.reduce_min(), greatest.reduce_max())
 }
 
-/// The least of a row that holds no NaN.
-pub(crate) fn least(row: &[f64]) -> f64 {
-    vectorised!(simd => extremes(simd, row).0)
-}
-
 pub(crate) fn sum(row: &Column) -> f64 {
     vectorised!(simd => {
         let mut sum = Lanes::splat(simd, 0.0);
@@ -29,25 +24,35 @@ pub(crate) fn sum(row: &Column) -> f64 {
     })
 }
 
-/// Moves `recent`, less `shift`, into `settled`, and returns the least of the result. What is
-/// rounded off stays in `recent`, as in Kahan's summation.
+/// Adds the rows, in order, to `sums`.
 #[inline(always)]
-pub(crate) fn settle<S: Simd>(
+pub(crate) fn add_rows<S: Simd, const ROWS: usize>(
     simd: S,
-    settled: &mut Column,
-    recent: &mut Column,
-    shift: f64,
-) -> f64 {
+    sums: &mut Column,
+    rows: [&[f64]; ROWS],
+) {
+    let (len, sums) = (sums.len(), sums.padded_mut());
+    rows.iter().for_each(|row| assert_spans(row, len));
+    sweep!(simd, len, [sums], |at| {
+        let mut sum = at.read(sums, 0.0);
+        for row in rows {
+            sum += at.read(row, 0.0);
+        }
+        at.write(sums, sum);
+    });
+}
+
+/// Moves `recent`, less `shift`, into `settled`. What is rounded off stays in `recent`, as in
+/// Kahan's summation.
+#[inline(always)]
+pub(crate) fn settle<S: Simd>(simd: S, settled: &mut Column, recent: &mut Column, shift: f64) {
     let (len, settled, recent) = (settled.len(), settled.padded_mut(), recent.padded_mut());
-    let mut least = Lanes::splat(simd, f64::INFINITY);
-    sweep!(simd, len, |at| {
+    sweep!(simd, len, [settled, recent], |at| {
         let (before, term) = (at.read(settled, 0.0), at.read(recent, 0.0) - shift);
         let after = before + term;
         at.write(settled, after);
         at.write(recent, term - (after - before));
-        least = least.min(at.pad(after, f64::INFINITY));
     });
-    least.reduce_min()
 }
 
 /// `ln(sum of exp(value))`, without overflow.

@@ -1,0 +1,148 @@
+//! From scores to weights: afresh, or more cheaply from the weights of the round before.
+
+use fearless_simd::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Standings;
+use crate::Rate;
+use crate::vector::{
+    Column, Lanes, STRETCH, exp, extremes, polynomial, settle, sweep, vectorised, with_short_exp,
+};
+
+/// What it takes to keep the weights up to date with the scores.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Upkeep {
+    /// They must be computed afresh.
+    Stale,
+    /// They may be multiplied for so many more rounds. The scores are from 0 to `highest`.
+    Multiply { rounds: usize, highest: f64 },
+    /// The rate is infinite, and only the expert in this slot has the score 0.
+    SoleLeader(usize),
+}
+
+impl Upkeep {
+    pub(super) fn after_round(self, spread: f64) -> Self {
+        match self {
+            Self::Multiply { rounds: rounds @ 2.., highest } => {
+                Self::Multiply { rounds: rounds - 1, highest: highest + spread }
+            }
+            _ => Self::Stale,
+        }
+    }
+}
+
+impl Standings {
+    /// Brings the weights up to date, at this rate.
+    #[inline]
+    pub fn weigh(&mut self, rate: Rate) {
+        let from = std::mem::replace(&mut self.rate, rate);
+        if let Some(replay) = &mut self.replay
+            && replay.retune(&mut self.ln_masses, from, rate)
+        {
+            self.upkeep = Upkeep::Stale;
+        }
+        let up_to_date = match self.upkeep {
+            Upkeep::Stale => false,
+            _ if from == rate => true,
+            Upkeep::SoleLeader(_) => false,
+            Upkeep::Multiply { highest, .. } => {
+                rate != Rate::INFINITE && self.drift(from.finite() - rate.finite(), highest / 2.0)
+            }
+        };
+        if !up_to_date {
+            self.par.score -= self.exponentiate();
+        }
+    }
+
+    /// Multiplies each weight by `exp(fall * score)`, if the rate has moved so little that a short
+    /// polynomial does that. Scores are up to twice `middle`.
+    fn drift(&mut self, fall: f64, middle: f64) -> bool {
+        let (len, lift) = (self.experts(), fall * middle);
+        // Beyond this it is hardly cheaper than weighing afresh.
+        if lift.abs() > 0.18 {
+            return false;
+        }
+        let (scores, weights) = (self.scores.padded(), self.weights.padded_mut());
+        let total = vectorised!(simd => with_short_exp!(lift.abs(), |terms| {
+            let mut total = Lanes::splat(simd, 0.0);
+            sweep!(simd, len, [scores, weights], |at| {
+                let exponent = at.read(scores, 0.0).mul_add(fall, -lift);
+                let weight = at.read(weights, 0.0) * polynomial(terms, exponent);
+                at.write(weights, weight);
+                total += weight;
+            });
+            total.reduce_sum()
+        }));
+        let Some(total) = total else { return false };
+        (self.total_weight, self.ln_scale) = (total, self.ln_scale + lift);
+        true
+    }
+
+    /// Takes the least score from them all, computes the weights afresh, and returns that score.
+    pub(super) fn exponentiate(&mut self) -> f64 {
+        let (len, rate) = (self.experts(), self.rate.finite());
+        vectorised!(simd => {
+            let (lead, highest) = extremes(simd, &self.scores);
+            let (scores, ln_masses) = (self.scores.padded_mut(), self.ln_masses.padded());
+            let weights = self.weights.padded_mut();
+            let mut greatest = Lanes::splat(simd, f64::NEG_INFINITY);
+            sweep!(simd, len, [scores, ln_masses, weights], |at| {
+                let score = at.read(scores, lead) - lead;
+                let ln_weight = score.mul_add(-rate, at.read(ln_masses, f64::NEG_INFINITY));
+                at.write(scores, score);
+                at.write(weights, ln_weight);
+                greatest = greatest.max(ln_weight);
+            });
+            self.ln_scale = greatest.reduce_max();
+            self.upkeep = Upkeep::Multiply { rounds: STRETCH, highest: highest - lead };
+            if self.rate == Rate::INFINITE && let Some(slot) = self.sole_leader() {
+                self.weights.fill(0.0);
+                (self.weights[slot], self.total_weight) = (1.0, 1.0);
+                self.upkeep = Upkeep::SoleLeader(slot);
+                return lead;
+            }
+            let (weights, ln_scale) = (self.weights.padded_mut(), self.ln_scale);
+            let mut total = Lanes::splat(simd, 0.0);
+            sweep!(simd, len, [weights], |at| {
+                let weight = exp(at.read(weights, f64::NEG_INFINITY) - ln_scale);
+                at.write(weights, weight);
+                total += weight;
+            });
+            self.total_weight = total.reduce_sum();
+            lead
+        })
+    }
+
+    #[inline(always)]
+    fn sole_leader(&self) -> Option<usize> {
+        let leaders = self.scores.iter().enumerate().filter(|&(_, &score)| score == 0.0);
+        let (count, slots) =
+            leaders.fold((0, 0), |(count, slots), (slot, _)| (count + 1, slots | slot));
+        (count == 1).then_some(slots)
+    }
+
+    /// The weights up to a common factor.
+    pub(crate) fn raw_weights(&self) -> &Column {
+        &self.weights
+    }
+
+    /// For a learner at a fixed rate, which multiplies the weights itself between anchorings.
+    pub(crate) fn raw_weights_mut(&mut self) -> &mut Column {
+        &mut self.weights
+    }
+
+    /// Moves the losses that such a learner has summed into the scores, and weighs afresh.
+    pub(crate) fn anchor(&mut self, recent: &mut Column) {
+        let (ln_scale, total) = (self.ln_scale, self.total_weight);
+        vectorised!(simd => {
+            let (mut lead, scores) = (Lanes::splat(simd, f64::INFINITY), self.scores.padded());
+            sweep!(simd, recent.len(), [scores, recent.padded()], |at| {
+                lead = lead.min(at.read(scores, f64::INFINITY) + at.read(recent.padded(), 0.0));
+            });
+            settle(simd, &mut self.scores, recent, lead.reduce_min());
+        });
+        self.exponentiate();
+        // Par pays the mix loss, so its weight moves with the total weight.
+        self.par.ln_mass += self.ln_scale - ln_scale + (self.total_weight / total).ln();
+    }
+}
