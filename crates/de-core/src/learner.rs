@@ -43,6 +43,12 @@ pub trait Learner: Send {
     fn guarantee(&self, _best: &[Stint]) -> Option<Guarantee> {
         None
     }
+
+    /// Whether its parts fit together and with so many experts seen. A stored
+    /// [`Player`](crate::Player) is refused if they do not.
+    fn is_consistent(&self, _seen: usize) -> bool {
+        true
+    }
 }
 
 /// A proved ceiling on regret, for the rounds played and the rates really used.
@@ -106,6 +112,9 @@ macro_rules! delegate_learner {
         }
         fn guarantee(&self, best: &[$crate::Stint]) -> Option<$crate::Guarantee> {
             $with!(self, learner => learner.guarantee(best))
+        }
+        fn is_consistent(&self, seen: usize) -> bool {
+            $with!(self, learner => learner.is_consistent(seen))
         }
     };
 }

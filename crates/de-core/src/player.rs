@@ -22,6 +22,7 @@ use crate::{AnyLearner, Error, Expert, Learner, LossRange, Rounds, Total, Turnov
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Stored<L>", bound(deserialize = "L: Learner + Deserialize<'de>"))]
 pub struct Player<L = AnyLearner> {
+    format: Format,
     learner: L,
     roster: Roster,
     rounds: u64,
@@ -31,7 +32,13 @@ pub struct Player<L = AnyLearner> {
 impl<L: Learner> Player<L> {
     /// Starts with the learner's experts, numbered from 0, all present.
     pub fn new(learner: L) -> Self {
-        Self { roster: Roster::new(learner.experts()), learner, rounds: 0, paid: Total::default() }
+        Self {
+            format: Format::CURRENT,
+            roster: Roster::new(learner.experts()),
+            learner,
+            rounds: 0,
+            paid: Total::default(),
+        }
     }
 
     /// The learner.
@@ -166,8 +173,30 @@ pub(crate) fn turn_over<L: Learner>(
     Ok(true)
 }
 
+/// The version of the stored form. It comes first, so that a newer one is named as the cause.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
+struct Format(u32);
+
+impl Format {
+    const CURRENT: Self = Self(1);
+}
+
+impl TryFrom<u32> for Format {
+    type Error = String;
+
+    fn try_from(format: u32) -> Result<Self, String> {
+        if format == Self::CURRENT.0 {
+            Ok(Self::CURRENT)
+        } else {
+            Err(format!("the learner is stored in format {format}, which this release cannot read"))
+        }
+    }
+}
+
 #[derive(Deserialize)]
 struct Stored<L> {
+    format: Format,
     learner: L,
     roster: Roster,
     rounds: u64,
@@ -177,11 +206,12 @@ struct Stored<L> {
 impl<L: Learner> TryFrom<Stored<L>> for Player<L> {
     type Error = &'static str;
 
-    fn try_from(Stored { learner, roster, rounds, paid }: Stored<L>) -> Result<Self, Self::Error> {
-        if roster.is_consistent() && roster.present().len() == learner.experts() {
-            Ok(Self { learner, roster, rounds, paid })
-        } else {
-            Err("the stored learner does not match its list of experts")
-        }
+    fn try_from(stored: Stored<L>) -> Result<Self, Self::Error> {
+        let Stored { format, learner, roster, rounds, paid } = stored;
+        let fits = roster.is_consistent()
+            && roster.present().len() == learner.experts()
+            && learner.is_consistent(roster.seen());
+        fits.then_some(Self { format, learner, roster, rounds, paid })
+            .ok_or("the parts of the stored learner do not match")
     }
 }

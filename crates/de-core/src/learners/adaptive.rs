@@ -198,4 +198,8 @@ impl Learner for Adaptive {
             Guarantee::EachExpert(self.gap() + self.presence.ceiling()).if_finite()
         }
     }
+
+    fn is_consistent(&self, seen: usize) -> bool {
+        self.standings.prior().experts() == seen
+    }
 }

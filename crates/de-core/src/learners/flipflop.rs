@@ -136,4 +136,9 @@ impl Learner for FlipFlop {
         let bound = self.leader.gap + self.hedge.gap + hedging_cost;
         Guarantee::Ranking(bound).if_finite().filter(|_| self.only_exits)
     }
+
+    fn is_consistent(&self, seen: usize) -> bool {
+        let fits = |s: &Standings| (s.experts(), s.prior().experts()) == (self.experts(), seen);
+        fits(&self.leader.standings) && fits(&self.hedge.standings)
+    }
 }

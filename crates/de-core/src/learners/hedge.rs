@@ -106,4 +106,8 @@ impl Learner for Hedge {
         };
         guarantee.if_finite()
     }
+
+    fn is_consistent(&self, seen: usize) -> bool {
+        self.standings.prior().experts() == seen && self.recent.len() == self.experts()
+    }
 }

@@ -106,4 +106,11 @@ impl Learner for Stack {
         let top = ranking(self.top.guarantee(&[Stint { expert: 0, nights: 0 }]))?;
         Some(Guarantee::Ranking(top + members.reduce(f64::min)?))
     }
+
+    fn is_consistent(&self, seen: usize) -> bool {
+        let fits =
+            |member: &Adaptive| member.experts() == self.experts() && member.is_consistent(seen);
+        [self.top.experts(), self.losses.len()] == [self.members.len(); 2]
+            && self.members.iter().all(fits)
+    }
 }

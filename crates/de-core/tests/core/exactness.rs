@@ -75,10 +75,10 @@ fn falling(numerator: f64) -> impl FnMut(f64) -> f64 {
 #[test]
 fn interpolated_replays_stay_exact_over_long_games() {
     // The last round of an exact learner is that of a fixed-rate learner at the same rate.
-    for (seed, experts) in [(0, 5), (1, 40), (2, 40), (3, 150)] {
+    for (seed, experts, boldness) in [(0, 5, 8.0), (1, 40, 8.0), (2, 40, 2000.0), (3, 150, 8.0)] {
         let table = dying(seed, experts, 3000, Losses::for_seed(seed));
         let prior = Prior::uniform(experts).unwrap();
-        let numerator = 8.0 * prior.ln_orderings();
+        let numerator = boldness * prior.ln_orderings();
         let (ours, _) = play(Adaptive::exact(prior, Tuning::Anytime { numerator }), &table);
         for t in (97..3000).step_by(419) {
             let eta = (numerator / (t + 1) as f64).sqrt();
