@@ -11,8 +11,8 @@ use super::header::Header;
 use super::source::Source;
 
 /// A chunk and its numbers stay in one core's cache from reading to learning. The unit tests use
-/// tiny ones, so that every kind of row meets a cut.
-const CHUNK_BYTES: usize = if cfg!(test) { 24 } else { 256 << 10 };
+/// small ones, so that every kind of row meets a cut.
+const CHUNK_BYTES: usize = if cfg!(test) { 48 } else { 256 << 10 };
 
 pub(super) struct Chunks<'a> {
     /// `None` once the text has ended or failed.

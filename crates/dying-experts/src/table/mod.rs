@@ -17,6 +17,7 @@ mod options;
 mod order;
 mod parse;
 mod pipeline;
+mod plain;
 mod source;
 mod survey;
 #[cfg(test)]

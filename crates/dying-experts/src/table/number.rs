@@ -25,6 +25,11 @@ impl Decimal {
 
     fn read(self, text: &str) -> Option<f64> {
         let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        if (self == Self::Point || !text.contains('.'))
+            && let Ok(number) = fast_float2::parse(text)
+        {
+            return Some(number);
+        }
         let (sign, digits) = match text.strip_prefix(['-', '−']) {
             Some(digits) => (-1.0, digits),
             None => (1.0, text.strip_prefix('+').unwrap_or(text)),
@@ -79,9 +84,13 @@ impl Numbers {
         Self { decimal, presumes_point: separator != b';', markers, sentinels }
     }
 
-    /// Whether a plain number such as 1.234 means what it does to Rust.
-    pub(super) fn reads_points(&self) -> bool {
-        self.decimal.map_or(self.presumes_point, |decimal| decimal == Decimal::Point)
+    /// The decimal mark of a bare cell among `separator`s, as far as it is known.
+    pub(super) fn bare_mark(&self, separator: u8) -> Option<u8> {
+        match self.decimal {
+            Some(Decimal::Point) => Some(b'.'),
+            Some(Decimal::Comma) => (separator != b',').then_some(b','),
+            None => self.presumes_point.then_some(b'.'),
+        }
     }
 
     /// A cell's value. NaN is a missing one.

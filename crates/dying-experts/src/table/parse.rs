@@ -3,6 +3,7 @@
 use super::cells::Cursor;
 use super::fault::{Fault, Problem, quoted};
 use super::number::Numbers;
+use super::plain::leading_number;
 use super::time::{DateOrder, Dates, Kind};
 use super::{Block, Layout, Table, Time};
 
@@ -74,24 +75,50 @@ impl Parser {
         let first_number = block.numbers.len();
         block.numbers.resize(first_number + self.shape.0, f64::NAN);
         block.spans.resize(block.spans.len() + self.shape.1, (0, 0));
-        let reads_points = self.numbers.reads_points();
         let (mut column, mut ended) = (0, false);
         while !ended {
             let role = self.roles.get(column).copied().unwrap_or(Role::Empty);
-            if let Role::Number(slot) = role
-                && let Some(plain) = plain_number(cursor, reads_points)
-            {
-                (block.numbers[first_number + slot as usize], ended) = plain;
-            } else {
-                ended =
-                    self.cell(cursor, role, block).map_err(|problem| (Some(column), problem))?;
-            }
+            ended = self.cell(cursor, role, block).map_err(|problem| (Some(column), problem))?;
             column += 1;
+            if !ended && let Some(roles) = self.roles.get(column..) {
+                let count;
+                (count, ended) = self.bare_cells(cursor, roles, &mut block.numbers[first_number..]);
+                column += count;
+            }
         }
         if column < self.roles.len() {
             return Err((None, Problem::ShortRow { found: column, expected: self.roles.len() }));
         }
         Ok(())
+    }
+
+    /// Reads on while the cells are empty or bare numbers. Returns how many, and whether the row
+    /// has ended.
+    #[inline(never)]
+    fn bare_cells(
+        &self,
+        cursor: &mut Cursor,
+        roles: &[Role],
+        numbers: &mut [f64],
+    ) -> (usize, bool) {
+        // A copy can stay in registers.
+        let mut ahead = cursor.clone();
+        let mark = self.numbers.bare_mark(self.separator);
+        let (mut count, mut ended, mut last_length) = (0, false, 0);
+        while !ended && let Some(&Role::Number(slot)) = roles.get(count) {
+            if let Some(ends_row) = ahead.leave_cell(0) {
+                ended = ends_row;
+            } else if let Some((number, length)) = leading_number(ahead.rest, mark, last_length)
+                && let Some(ends_row) = ahead.leave_cell(length)
+            {
+                (numbers[slot as usize], ended, last_length) = (number, ends_row, length);
+            } else {
+                break;
+            }
+            count += 1;
+        }
+        *cursor = ahead;
+        (count, ended)
     }
 
     /// Reads a cell of any form into the row being added, and says whether it ends the row.
@@ -143,17 +170,4 @@ impl Parser {
             },
         }
     }
-}
-
-/// Nearly every cell is empty or a bare number, and is read here without being split off first.
-#[inline]
-fn plain_number(cursor: &mut Cursor, reads_points: bool) -> Option<(f64, bool)> {
-    if let Some(ends_row) = cursor.leave_cell(0) {
-        return Some((f64::NAN, ends_row));
-    }
-    let (number, length) = fast_float2::parse_partial(cursor.rest).ok()?;
-    if !reads_points && cursor.rest[..length].contains(&b'.') {
-        return None;
-    }
-    Some((number, cursor.leave_cell(length)?))
 }

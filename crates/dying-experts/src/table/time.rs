@@ -96,6 +96,13 @@ impl Dates {
 
     /// See [`Time::Date`].
     pub(super) fn read(&mut self, label: &str) -> Option<i64> {
+        // The usual spelling has a parser of its own, which is several times as quick.
+        if let [_, _, _, _, b'-', _, _, b'-', _, _, clock @ ..] = label.as_bytes()
+            && matches!(clock, [] | [_, _, _, b':', _, _] | [_, _, _, b':', _, _, b':', _, _])
+            && let Ok(time) = label.parse::<civil::DateTime>()
+        {
+            return Some(Offset::UTC.to_timestamp(time).ok()?.as_microsecond());
+        }
         first_fit(&mut self.days, label, |day, rest| {
             // `%Y` would take 24 for a year of the first century.
             let year = day.year().filter(|&year| year >= 1000)?;
