@@ -89,6 +89,11 @@ impl<'a> Cursor<'a> {
         false
     }
 
+    /// Moves past the rest of the row without counting its lines, and perhaps into a CRLF.
+    pub(super) fn skip_row(&mut self) {
+        self.rest = row_length(self.rest, self.separator).map_or(&[], |end| &self.rest[end..]);
+    }
+
     #[inline]
     fn ends_cell(&self, byte: u8) -> bool {
         byte == self.separator || byte == b'\n' || byte == b'\r'
@@ -155,7 +160,7 @@ pub(super) fn count_rows(text: &[u8], separator: u8) -> u64 {
     let (mut cursor, mut rows) = (Cursor::new(text, separator), 0);
     while !cursor.rest.is_empty() {
         if !cursor.skip_blank_row() {
-            cursor.rest = row_length(cursor.rest, separator).map_or(&[], |end| &cursor.rest[end..]);
+            cursor.skip_row();
             rows += 1;
         }
     }

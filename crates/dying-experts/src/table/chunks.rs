@@ -40,7 +40,7 @@ impl<'a> Chunks<'a> {
         buffer[..filled].copy_from_slice(&self.carried);
         loop {
             // Growing by a fraction keeps a long row's repeated scans linear in all.
-            let wanted = filled + CHUNK_BYTES.max(filled / 2);
+            let wanted = (filled + CHUNK_BYTES.max(filled / 2)).min(MOST_ROW_BYTES + 2);
             buffer.resize(buffer.len().max(wanted), 0);
             while filled < wanted {
                 match text.read(&mut buffer[filled..wanted])? {

@@ -1,7 +1,8 @@
 //! Finds the separator and the header, below any title, from the first rows of a file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
+use std::sync::OnceLock;
 
 use memchr::{memchr2_iter, memrchr2};
 
@@ -21,8 +22,8 @@ const SAMPLE_CELLS: usize = 100;
 pub(super) struct Header {
     pub(super) separator: u8,
     pub(super) names: Vec<String>,
-    /// The columns of each name in lower case.
-    index: HashMap<String, Vec<usize>>,
+    /// The columns of each name in lower case, once a name has been asked for.
+    index: OnceLock<HashMap<String, Vec<usize>>>,
     /// The length of the text down to the end of the header.
     pub(super) bytes: u64,
     pub(super) lines: u64,
@@ -45,9 +46,13 @@ impl Header {
             .map(|separator| shapes(&sample, separator))
             .into_iter()
             .max_by_key(|(rows, fault)| {
+                // Under a wrong separator, a wide row is one long cell.
+                let is_telling =
+                    fault.as_ref().is_some_and(|f| !matches!(f.problem, Problem::LongCell));
                 (
-                    rows.iter().any(|row| row.extent > 1) || fault.is_some(),
+                    rows.iter().any(|row| row.extent > 1),
                     rows.iter().map(Shape::fit).sum::<i64>(),
+                    is_telling,
                 )
             })
             .expect("there are separators");
@@ -82,21 +87,31 @@ impl Header {
         {
             return Err(Problem::NoHeader);
         }
-        let mut index: HashMap<String, Vec<usize>> = HashMap::with_capacity(names.len());
-        for (column, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-            let alike = index.entry(name.to_lowercase()).or_default();
-            if alike.iter().any(|&other| names[other] == *name) {
-                return Err(Problem::RepeatedName(quoted(name)));
-            }
-            alike.push(column);
+        let mut seen = HashSet::with_capacity(names.len());
+        if let Some(name) = names.iter().find(|&name| !name.is_empty() && !seen.insert(name)) {
+            return Err(Problem::RepeatedName(quoted(name)));
         }
         let bytes = (sample_bytes - cursor.rest.len()) as u64;
-        Ok(Self { separator: cursor.separator, names, index, bytes, lines: cursor.lines })
+        Ok(Self {
+            separator: cursor.separator,
+            names,
+            index: OnceLock::new(),
+            bytes,
+            lines: cursor.lines,
+        })
     }
 
     /// The column of exactly this name, or the only one that has it in another letter case.
     pub(super) fn named(&self, name: &str) -> Option<usize> {
-        match &self.index.get(&name.trim().to_lowercase())?[..] {
+        let index = self.index.get_or_init(|| {
+            let mut index: HashMap<String, Vec<usize>> = HashMap::with_capacity(self.names.len());
+            for (column, name) in self.names.iter().enumerate().filter(|(_, name)| !name.is_empty())
+            {
+                index.entry(name.to_lowercase()).or_default().push(column);
+            }
+            index
+        });
+        match &index.get(&name.trim().to_lowercase())?[..] {
             [only] => Some(*only),
             alike => alike.iter().copied().find(|&column| self.names[column] == name.trim()),
         }
@@ -131,10 +146,8 @@ fn sample(source: &Source) -> Result<Vec<u8>, Problem> {
         let new = sample[start..].strip_suffix(b"\r").unwrap_or(&sample[start..]);
         line_ends += memchr2_iter(b'\n', b'\r', new).count();
         last_end = memrchr2(b'\n', b'\r', new).map_or(last_end, |last| start + last + 1);
-        if line_ends >= 16
-            || (line_ends >= 4 && sample.len() > 8 << 20)
-            || sample.len() > MOST_ROW_BYTES
-        {
+        let is_enough = (line_ends >= 16 && last_end > sample.len() / 2) || last_end > 8 << 20;
+        if is_enough || sample.len() - last_end > MOST_ROW_BYTES {
             sample.truncate(last_end);
             return if last_end == 0 { Err(Problem::LongRow) } else { Ok(sample) };
         }
@@ -156,7 +169,8 @@ struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     fn read(cursor: &mut Cursor<'a>, follows_blank: bool) -> Result<Self, Problem> {
-        let start = cursor.clone();
+        let (start, separator) = (cursor.clone(), cursor.separator);
+        let is_other_separator = |byte: &u8| *byte != separator && SEPARATORS.contains(byte);
         let mut shape = Self { start, extent: 0, filled: 0, values: 0, unsplit: 0, follows_blank };
         for column in 0..MOST_COLUMNS {
             let cell = cursor.cell()?;
@@ -167,7 +181,7 @@ impl<'a> Shape<'a> {
                     let is_value = cell.text().is_ok_and(number::is_value);
                     shape.values += usize::from(is_value && column > 0);
                     shape.unsplit +=
-                        usize::from(!is_value && cell.bytes.iter().any(|b| SEPARATORS.contains(b)));
+                        usize::from(!is_value && cell.bytes.iter().any(is_other_separator));
                 }
             }
             if cell.ends_row {
@@ -175,6 +189,11 @@ impl<'a> Shape<'a> {
             }
         }
         Err(Problem::ManyColumns)
+    }
+
+    /// Whether it holds no value, and does not start as a number or a date would.
+    fn is_words(&self) -> bool {
+        self.values == 0 && !self.start.rest.first().is_some_and(u8::is_ascii_digit)
     }
 
     /// The right separator is the one that gives a table of numbers.
@@ -207,16 +226,16 @@ fn header_position(rows: &[Shape]) -> Option<usize> {
     extents.sort_unstable();
     let usual = *extents.get(extents.len() / 2)?;
     let first_wide = rows.iter().position(|row| row.extent >= usual)?;
-    let is_words = |row: &Shape| row.values == 0 && row.extent > 1;
-    if !is_words(&rows[first_wide]) {
+    let could_name = |row: &Shape| row.values == 0 && row.extent > 1;
+    if !could_name(&rows[first_wide]) {
         // Words just above numbers are their header, even if too short: that is reported later.
         let has_header =
-            first_wide > 0 && is_words(&rows[first_wide - 1]) && !rows[first_wide].follows_blank;
+            first_wide > 0 && could_name(&rows[first_wide - 1]) && !rows[first_wide].follows_blank;
         return Some(first_wide - usize::from(has_header));
     }
-    let words = (first_wide..rows.len()).take_while(|&position| rows[position].values == 0);
-    words.reduce(|best, next| {
+    let words = (first_wide + 1..rows.len()).take_while(|&position| rows[position].is_words());
+    Some(words.fold(first_wide, |best, next| {
         let wins = rows[next].filled + usize::from(rows[next].follows_blank) > rows[best].filled;
         if wins { next } else { best }
-    })
+    }))
 }

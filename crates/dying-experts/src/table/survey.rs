@@ -14,7 +14,7 @@ use crate::error::Result;
 pub(super) fn label_kind(table: &Table) -> Result<Kind> {
     const SAMPLE: usize = 15;
     let (mut readers, mut kinds) = (Dates::both_orders(), Vec::new());
-    cells(table, |column, label| {
+    cells(table, table.time, |column, label| {
         if column == table.time && !label.is_empty() {
             kinds.push(if readers.iter_mut().any(|dates| dates.read(label).is_some()) {
                 Kind::Date
@@ -32,7 +32,7 @@ pub(super) fn label_kind(table: &Table) -> Result<Kind> {
 
 /// The mark of the first number that can be read in only one way.
 pub(super) fn decimal(table: &Table, parser: &Parser) -> Result<Option<Decimal>> {
-    cells(table, |column, text| {
+    cells(table, usize::MAX, |column, text| {
         let is_number = matches!(parser.roles.get(column), Some(Role::Number(_)))
             || column == table.time && parser.labels == Some(Kind::Number);
         is_number.then(|| Decimal::proved_by(text)).flatten().map_or(Continue(()), Break)
@@ -43,7 +43,7 @@ pub(super) fn decimal(table: &Table, parser: &Parser) -> Result<Option<Decimal>>
 /// both sort the rows alike and the dates need not be `exact`.
 pub(super) fn date_order(table: &Table, exact: bool) -> Result<Option<DateOrder>> {
     let ([mut day_first, mut month_first], mut readings) = (Dates::both_orders(), BTreeSet::new());
-    let proved = cells(table, |column, label| {
+    let proved = cells(table, table.time, |column, label| {
         if column == table.time {
             match (day_first.read(label), month_first.read(label)) {
                 (Some(_), None) => return Break(DateOrder::Dmy),
@@ -57,9 +57,11 @@ pub(super) fn date_order(table: &Table, exact: bool) -> Result<Option<DateOrder>
     Ok(proved.or((agree && !exact).then_some(DateOrder::Dmy)))
 }
 
-/// Shows `visit` each cell and its column. Faults end the survey: parsing will report them.
+/// Shows `visit` each row's cells up to `last_column`. A fault ends the survey, and is left for
+/// parsing to report.
 fn cells<T>(
     table: &Table,
+    last_column: usize,
     mut visit: impl FnMut(usize, &str) -> ControlFlow<T>,
 ) -> Result<Option<T>> {
     let (mut chunks, mut buffer) = (table.chunks()?, Vec::new());
@@ -70,7 +72,10 @@ fn cells<T>(
             if let Break(found) = visit(column, cell.text().unwrap_or_default()) {
                 return Ok(Some(found));
             }
-            column = if cell.ends_row { 0 } else { column + 1 };
+            if column == last_column && !cell.ends_row {
+                cursor.skip_row();
+            }
+            column = if cell.ends_row || column == last_column { 0 } else { column + 1 };
         }
     }
     Ok(None)

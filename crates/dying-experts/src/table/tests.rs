@@ -129,6 +129,7 @@ fn dates_in_any_spelling_are_sorted() {
 #[test]
 fn each_fault_is_named_with_its_place() {
     let long_cell = format!("t,a\n1,2\n2,{}\n", "x".repeat(MOST_CELL_BYTES + 1));
+    let many_columns = "a,".repeat(MOST_COLUMNS + 1);
     for (text, expected) in [
         (&b""[..], "the file is empty"),
         (b"t,a\n", "no rows below the header"),
@@ -136,6 +137,7 @@ fn each_fault_is_named_with_its_place() {
         (b"1,0.5,0.25\n2,0.5,0.5\n", "line 1: this looks like data"),
         (b"PK\x03\x04\0\0,", "not UTF-8"),
         (b"t,caf\xe9\n1,2\n", "line 1: this is not UTF-8"),
+        (b"t,a\n\n1,x\n2,3\n", "line 3, column \"a\": \"x\" is not a number"),
         (b"t,a,a\n1,2,3\n", "two columns are named \"a\""),
         (b"a,round\n1,2\n", "say which with --time"),
         (b"a,b\n0.5,1\n0.1,1\n0.7,1\n", "line 2, column \"a\": \"0.5\" and the numbers around"),
@@ -160,6 +162,7 @@ fn each_fault_is_named_with_its_place() {
         (b"t,a\n1,1\n2,1\nTotal,2\n", "\"Total\" is not a number like the other labels"),
         (b"t,a\nx,1\ny,1\nTotal,2\n", "looks like a summary"),
         (b"t,a\n1,1\n,1\n", "line 3, column \"t\": the row has no time label"),
+        (many_columns.as_bytes(), "line 1: there are more columns than the limit"),
         (long_cell.as_bytes(), "line 3, column \"a\": a cell is longer than the limit"),
     ] {
         let Err(Error::Input(message)) = read(text) else { panic!("accepted: {expected}") };
