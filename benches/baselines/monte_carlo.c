@@ -65,7 +65,7 @@ static void play_round(Game *game) {
 
 // Coins come 64 to a word, and each block of rounds starts a new word.
 static void play(Game *game, Stream *stream, int rounds, Stretch stretch, int winner) {
-    int living = game->living, block = living < BLOCK ? BLOCK / living : 1, bits = 0;
+    int living = game->living, block = living < BLOCK ? (BLOCK / living + 3) / 4 * 4 : 4, bits = 0;
     uint64_t word = 0;
     for (int t = 0; t < rounds; t++) {
         if (t % block == 0) bits = 0;

@@ -9,7 +9,8 @@ const BLOCK: usize = 2048;
 
 /// The rounds in the next block of a stretch that has `left` to go.
 pub(crate) fn block(left: u64, experts: usize) -> usize {
-    left.min((BLOCK / experts).max(1) as u64) as usize
+    // de-core sweeps four rounds at a time where it can.
+    left.min((BLOCK / experts).max(1).next_multiple_of(4) as u64) as usize
 }
 
 /// What comes next.
