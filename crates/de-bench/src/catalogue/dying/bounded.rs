@@ -1,7 +1,7 @@
 //! Panels and claims that set regret beside its bounds.
 
 use crate::catalogue::claim::largest;
-use crate::{Axis, Claim, Effort, Panel, Results, Role, Row, Series};
+use crate::{Axis, Claim, Effort, Experiment, Panel, Results, Role, Row, RunError, Series};
 
 /// `from`, `from * factor` and so on, up to `to`.
 pub(super) fn ladder(from: u64, to: u64, factor: u64) -> impl Iterator<Item = u64> {
@@ -30,38 +30,59 @@ pub(super) fn floor(row: &Row) -> f64 {
 /// A sweep along one parameter of a game that has an exact lower bound.
 pub(super) struct Sweep {
     pub(super) title: String,
-    /// The parameter, and its name on the axis.
-    pub(super) swept: (&'static str, &'static str),
+    swept: &'static str,
     pub(super) results: Results,
 }
 
+/// The paper's letter for a parameter.
+fn letter(parameter: &str) -> &str {
+    match parameter {
+        "experts" => "K",
+        "rounds" => "T",
+        _ => "m",
+    }
+}
+
 impl Sweep {
+    /// Plays the experiment with the `fixed` parameters, at each value of the `swept` one.
+    pub(super) fn run(
+        experiment: &Experiment,
+        fixed: &[(&str, u64)],
+        swept: &'static str,
+        values: impl IntoIterator<Item = u64>,
+    ) -> Result<Self, RunError> {
+        let settings: Vec<_> =
+            fixed.iter().map(|(name, value)| format!("{} = {value}", letter(name))).collect();
+        let experiment = fixed
+            .iter()
+            .fold(experiment.clone(), |experiment, &(name, value)| experiment.with(name, value));
+        Ok(Self {
+            title: settings.join(", "),
+            swept,
+            results: experiment.sweeping(swept, values).run()?,
+        })
+    }
+
+    fn x_axis(&self) -> Axis {
+        Axis::log(&format!("{} {}", self.swept, letter(self.swept)))
+    }
+
     /// Regret between the lower bound and the upper bounds of the `bounded` learners.
     pub(super) fn panel(&self, bounded: &[&str]) -> Panel {
-        Panel::new(
-            &self.title,
-            Axis::log(self.swept.1),
-            Axis::log("ranking regret"),
-            self.series(bounded),
-        )
+        Panel::new(&self.title, self.x_axis(), Axis::log("ranking regret"), self.series(bounded))
     }
 
     /// The same, in units of the lower bound.
     pub(super) fn ratio_panel(&self, bounded: &[&str]) -> Panel {
         let unit = |x| {
-            self.results.rows.iter().find(|row| row.at(self.swept.0) == x).map_or(f64::NAN, floor)
+            self.results.rows.iter().find(|row| row.at(self.swept) == x).map_or(f64::NAN, floor)
         };
         let series = self.series(bounded).into_iter().map(|series| series.per(unit));
-        Panel::new(
-            &self.title,
-            Axis::log(self.swept.1),
-            Axis::linear("regret / lower bound"),
-            series,
-        )
+        Panel::new(&self.title, self.x_axis(), Axis::linear("regret / lower bound"), series)
     }
 
     fn series(&self, bounded: &[&str]) -> Vec<Series> {
-        let (results, (swept, _)) = (&self.results, self.swept);
+        let (results, swept) = (&self.results, self.swept);
         let mut series = regrets(results, swept);
         series.extend(bounded.iter().map(|learner| upper_bound(results, learner, swept)));
         let lower = results.cells().map(|rows| (rows[0].at(swept), floor(&rows[0])));

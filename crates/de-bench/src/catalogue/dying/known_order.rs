@@ -10,42 +10,29 @@ const LEARNERS: [&str; 3] = ["hpu", "hpk", "resetting"];
 
 pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
     let (trials, length) = effort.pick((100, 8192), (12, 2048));
-    let experiment = || Experiment::new(LEARNERS, ["known-order"], trials);
-    let horizons = ladder(512, effort.pick(32_768, 8192), 2);
-    let rounds = Sweep {
-        title: "K = 32, m = 16".to_owned(),
-        swept: ("rounds", "rounds T"),
-        results: experiment()
-            .with("experts", 32)
-            .with("deaths", 16)
-            .sweeping("rounds", horizons)
-            .run()?,
-    };
-    let deaths = Sweep {
-        title: format!("K = 64, T = {length}"),
-        swept: ("deaths", "deaths m"),
-        results: experiment()
-            .with("experts", 64)
-            .with("rounds", length)
-            .sweeping("deaths", [2, 4, 8, 16, 32, 62])
-            .run()?,
-    };
-    let experts = Sweep {
-        title: format!("m = 6, T = {length}"),
-        swept: ("experts", "experts K"),
-        results: experiment()
-            .with("deaths", 6)
-            .with("rounds", length)
-            .sweeping("experts", ladder(8, 128, 2))
-            .run()?,
-    };
+    let experiment = Experiment::new(LEARNERS, ["known-order"], trials);
+    let rounds = Sweep::run(
+        &experiment,
+        &[("experts", 32), ("deaths", 16)],
+        "rounds",
+        ladder(512, 4 * length, 2),
+    )?;
+    let deaths = Sweep::run(
+        &experiment,
+        &[("experts", 64), ("rounds", length)],
+        "deaths",
+        [2, 4, 8, 16, 32, 62],
+    )?;
+    let experts = Sweep::run(
+        &experiment,
+        &[("deaths", 6), ("rounds", length)],
+        "experts",
+        ladder(8, 128, 2),
+    )?;
     // Unless told otherwise, the adversary leaves two survivors.
-    let crowds = ladder(8, effort.pick(512, 128), effort.pick(2, 4));
-    let saving = Sweep {
-        title: format!("m = K − 2, T = {length}"),
-        swept: ("experts", "experts K"),
-        results: experiment().with("rounds", length).sweeping("experts", crowds).run()?,
-    };
+    let crowds = effort.pick(ladder(8, 512, 2), ladder(8, 128, 4));
+    let mut saving = Sweep::run(&experiment, &[("rounds", length)], "experts", crowds)?;
+    saving.title.insert_str(0, "m = K − 2, ");
 
     let rows =
         || [&rounds, &deaths, &experts, &saving].into_iter().flat_map(|sweep| &sweep.results.rows);

@@ -8,23 +8,10 @@ pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
     let trials = effort.pick(1000, 100);
     // While nobody leaves, this is plain Hedge at the rate sqrt(8 ln K / T).
     let experiment =
-        || Experiment::new([Entry::new("hedge-renormalised").labelled("Hedge")], ["coins"], trials);
-    let rounds = Sweep {
-        title: "K = 16".to_owned(),
-        swept: ("rounds", "rounds T"),
-        results: experiment()
-            .with("experts", 16)
-            .sweeping("rounds", ladder(64, effort.pick(16_384, 4096), 2))
-            .run()?,
-    };
-    let experts = Sweep {
-        title: "T = 1000".to_owned(),
-        swept: ("experts", "experts K"),
-        results: experiment()
-            .with("rounds", 1000)
-            .sweeping("experts", ladder(2, effort.pick(512, 128), 2))
-            .run()?,
-    };
+        Experiment::new([Entry::new("hedge-renormalised").labelled("Hedge")], ["coins"], trials);
+    let (longest, most) = effort.pick((16_384, 512), (4096, 128));
+    let rounds = Sweep::run(&experiment, &[("experts", 16)], "rounds", ladder(64, longest, 2))?;
+    let experts = Sweep::run(&experiment, &[("rounds", 1000)], "experts", ladder(2, most, 2))?;
 
     let rows = || rounds.results.rows.iter().chain(&experts.results.rows);
     let mut claims = vec![

@@ -6,37 +6,26 @@ use crate::{Effort, Evidence, Experiment, Figure, RunError};
 const LEARNERS: [&str; 3] = ["hpu", "resetting", "adahedge"];
 
 pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
-    let (trials, length) = effort.pick((100, 8192), (12, 2048));
-    let experiment = || Experiment::new(LEARNERS, ["unknown-order"], trials);
-    let horizons = ladder(512, effort.pick(32_768, 8192), 2);
-    let rounds = Sweep {
-        title: "K = 32, m = 7".to_owned(),
-        swept: ("rounds", "rounds T"),
-        results: experiment()
-            .with("experts", 32)
-            .with("nights", 7)
-            .sweeping("rounds", horizons)
-            .run()?,
-    };
-    let nights = Sweep {
-        title: format!("K = 64, T = {length}"),
-        swept: ("nights", "nights m"),
-        results: experiment()
-            .with("experts", 64)
-            .with("rounds", length)
-            .sweeping("nights", [1, 3, 7, 15, 31, 63])
-            .run()?,
-    };
-    let crowds = ladder(8, effort.pick(256, 128), 2);
-    let experts = Sweep {
-        title: format!("m = 7, T = {length}"),
-        swept: ("experts", "experts K"),
-        results: experiment()
-            .with("nights", 7)
-            .with("rounds", length)
-            .sweeping("experts", crowds)
-            .run()?,
-    };
+    let (trials, length, most) = effort.pick((100, 8192, 256), (12, 2048, 128));
+    let experiment = Experiment::new(LEARNERS, ["unknown-order"], trials);
+    let rounds = Sweep::run(
+        &experiment,
+        &[("experts", 32), ("nights", 7)],
+        "rounds",
+        ladder(512, 4 * length, 2),
+    )?;
+    let nights = Sweep::run(
+        &experiment,
+        &[("experts", 64), ("rounds", length)],
+        "nights",
+        [1, 3, 7, 15, 31, 63],
+    )?;
+    let experts = Sweep::run(
+        &experiment,
+        &[("nights", 7), ("rounds", length)],
+        "experts",
+        ladder(8, most, 2),
+    )?;
 
     let rows = || [&rounds, &nights, &experts].into_iter().flat_map(|sweep| &sweep.results.rows);
     let mut claims = vec![above_lower_bound(rows(), effort), under_upper_bounds(rows(), &LEARNERS)];
