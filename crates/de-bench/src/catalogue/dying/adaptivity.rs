@@ -20,7 +20,7 @@ pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
     let published =
         Experiment::new(LEARNERS, sequences, 1).with("rounds", 1000).with_curve(100).run()?;
 
-    let (trials, rounds) = effort.pick((40, 4000), (4, 2000));
+    let (trials, rounds) = effort.pick((40, 4000), (16, 2000));
     let exact = EXACT.map(|(rule, label)| Entry::new(rule).with("exact", true).labelled(label));
     let games = [
         Entry::new("iid").with("leavers", "laggard").labelled("easy: i.i.d., laggards leave"),

@@ -8,7 +8,7 @@ const EXPERTS: usize = 32;
 const NIGHTS: usize = 15;
 
 pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
-    let (trials, rounds) = effort.pick((24, 16_000), (4, 4000));
+    let (trials, rounds) = effort.pick((24, 16_000), (10, 4000));
     let switches = effort.pick(vec![0, 1, 2, 3, 5, 7, 11, NIGHTS], vec![0, 3, NIGHTS]);
     let results = Experiment::new(LEARNERS, ["switches"], trials)
         .with("experts", EXPERTS)
