@@ -1,1 +1,56 @@
-//! Combine forecasts whose authors leave, skip and join.
+//! Combines forecasts whose authors leave, skip and join.
+//!
+//! An [`Ensemble`] turns the experts' forecasts into one, and learns whom to trust when the
+//! outcomes arrive. The default rule needs no rate, range or horizon:
+//!
+//! ```
+//! use de_forecast::{Ensemble, Row, Settings};
+//!
+//! let mut ensemble = Ensemble::new(Settings::default());
+//! let [sharp, blunt, newcomer] = ["sharp", "blunt", "new"].map(|name| ensemble.expert(name));
+//! for day in 0..30 {
+//!     let sales = f64::from(100 + day % 7);
+//!     let step = ensemble.forecast([Row::new(&[sharp, blunt], &[sales + 1.0, sales + 9.0])])?;
+//!     ensemble.observe(step, 0, sales)?; // now or later
+//! }
+//!
+//! let step = ensemble.forecast([Row::new(&[sharp, newcomer], &[104.0, 108.0])])?;
+//! let forecast = ensemble.issued(step, 0)?.forecast.unwrap();
+//! assert!((104.0..106.0).contains(&forecast));
+//! assert!(ensemble.weights(0)?[0] > 0.5);
+//! # Ok::<(), de_forecast::Error>(())
+//! ```
+//!
+//! Time passes in *steps*. A step has any number of *rows*, such as one for each region, which are
+//! forecast together. Each combined forecast is a weighted mean of those present in its row.
+//!
+//! | to | use |
+//! |---|---|
+//! | forecast and learn | [`Ensemble`] |
+//! | choose how | [`Settings`], [`Rule`], [`Loss`] |
+//! | compare with the mean, the median and each expert | [`Scorecard`] |
+//! | find the best ordering and the best fixed mix | [`Hindsight`] |
+
+mod columns;
+mod ensemble;
+mod error;
+mod hindsight;
+mod interval;
+mod lesson;
+mod loss;
+mod passes;
+mod rule;
+mod rules;
+mod scorecard;
+mod settings;
+mod step;
+
+pub use de_core::{BestOrdering, Expert};
+pub use ensemble::{Ensemble, Observed};
+pub use error::Error;
+pub use hindsight::{BestMix, Hindsight};
+pub use loss::Loss;
+pub use rule::Rule;
+pub use scorecard::{Comparison, ExpertScore, Scorecard};
+pub use settings::Settings;
+pub use step::{Issued, Row};

@@ -1,0 +1,60 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Expert;
+
+/// `N` numbers for each expert, at first 0.
+///
+/// The numbers of the experts last asked for lie side by side, so a rule works on dense slices,
+/// and rows that have the same experts as the one before cost no gathering.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Vec<[f64; N]>", into = "Vec<[f64; N]>")]
+#[serde(bound(serialize = "[f64; N]: Serialize", deserialize = "[f64; N]: Deserialize<'de>"))]
+pub(crate) struct Columns<const N: usize> {
+    /// By expert. Out of date for those in focus.
+    stored: Vec<[f64; N]>,
+    focus: Vec<Expert>,
+    dense: [Vec<f64>; N],
+}
+
+impl<const N: usize> Columns<N> {
+    /// The numbers of these experts, who are in ascending order.
+    #[inline(always)]
+    pub(crate) fn of(&mut self, experts: &[Expert]) -> [&mut [f64]; N] {
+        if self.focus != experts {
+            self.refocus(experts);
+        }
+        self.dense.each_mut().map(|column| &mut column[..experts.len()])
+    }
+
+    fn refocus(&mut self, experts: &[Expert]) {
+        let needed = experts.last().map_or(0, |last| last + 1);
+        self.stored.resize(needed.max(self.stored.len()), [0.0; N]);
+        for (index, column) in self.dense.iter_mut().enumerate() {
+            for (&expert, &number) in self.focus.iter().zip(&*column) {
+                self.stored[expert][index] = number;
+            }
+            column.clear();
+            column.extend(experts.iter().map(|&expert| self.stored[expert][index]));
+        }
+        experts.clone_into(&mut self.focus);
+    }
+}
+
+impl<const N: usize> Default for Columns<N> {
+    fn default() -> Self {
+        Vec::new().into()
+    }
+}
+
+impl<const N: usize> From<Vec<[f64; N]>> for Columns<N> {
+    fn from(stored: Vec<[f64; N]>) -> Self {
+        Self { stored, focus: Vec::new(), dense: [const { Vec::new() }; N] }
+    }
+}
+
+impl<const N: usize> From<Columns<N>> for Vec<[f64; N]> {
+    fn from(mut columns: Columns<N>) -> Self {
+        columns.refocus(&[]);
+        columns.stored
+    }
+}

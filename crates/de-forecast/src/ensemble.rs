@@ -1,0 +1,295 @@
+//! The one loop for delayed forecasts: learn what is due, see who is present, forecast.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::mem;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::lesson::{Lesson, stake};
+use crate::passes::normalise;
+use crate::rules::AnyCombiner;
+use crate::step::{Cells, RollCall, Step};
+use crate::{Error, Expert, Issued, Row, Settings};
+
+/// Forecasts now, and learns when the outcomes arrive.
+///
+/// It remembers the last `delay + wait` steps and a few numbers for each expert, so its size does
+/// not grow with time. A step costs in proportion to the forecasts in it. A serialised ensemble
+/// continues bit for bit, provided that the format keeps floats exactly.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct Ensemble {
+    settings: Settings,
+    names: Vec<String>,
+    /// By series, or one under the empty name for all of them.
+    combiners: BTreeMap<String, AnyCombiner>,
+    /// The unit of loss, a power of two that the first row with anything at stake decides.
+    unit: Option<f64>,
+    /// How many steps have left `steps`.
+    forgotten: u64,
+    steps: VecDeque<Step>,
+    /// No earlier step has an outcome that is yet to be learned.
+    #[serde(skip)]
+    first_unlearned: u64,
+    #[serde(skip)]
+    numbers: HashMap<String, Expert>,
+    #[serde(skip)]
+    spare: Spare,
+}
+
+/// Buffers that are kept so that a step allocates nothing.
+#[derive(Clone, Debug, Default)]
+struct Spare {
+    step: Step,
+    cells: Vec<Cells>,
+    rows: Vec<usize>,
+    roll_call: RollCall,
+    /// One number for each expert.
+    scratch: Vec<f64>,
+}
+
+/// What became of an outcome.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Observed {
+    /// It is learned at the first step at which it is due.
+    New,
+    /// The row already had this outcome.
+    Repeated,
+    /// The row already had another outcome, which stands.
+    Revised(f64),
+}
+
+impl Ensemble {
+    /// An ensemble that has no experts yet.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            names: Vec::new(),
+            combiners: BTreeMap::new(),
+            unit: None,
+            forgotten: 0,
+            steps: VecDeque::new(),
+            first_unlearned: 0,
+            numbers: HashMap::new(),
+            spare: Spare::default(),
+        }
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The number of the expert with this name, who is introduced if need be. An expert changes
+    /// nothing until it forecasts.
+    pub fn expert(&mut self, name: &str) -> Expert {
+        self.find(name).unwrap_or_else(|| {
+            self.numbers.insert(name.to_owned(), self.names.len());
+            self.names.push(name.to_owned());
+            self.spare.scratch.push(0.0);
+            self.names.len() - 1
+        })
+    }
+
+    /// The number of the expert with this name, if it has been introduced.
+    pub fn find(&self, name: &str) -> Option<Expert> {
+        self.numbers.get(name).copied()
+    }
+
+    /// The experts' names, by number.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The steps that are still remembered, and so can take outcomes. The first of all is 0.
+    pub fn steps(&self) -> std::ops::Range<u64> {
+        self.forgotten..self.forgotten + self.steps.len() as u64
+    }
+
+    /// Takes a step: learns the outcomes that are due, then forecasts all of these rows from the
+    /// same state. Returns the step's number, under which its rows count from 0.
+    pub fn forecast<'a>(&mut self, rows: impl IntoIterator<Item = Row<'a>>) -> Result<u64, Error> {
+        let mut step = mem::take(&mut self.spare.step);
+        step.cells = self.spare.cells.pop().unwrap_or_default();
+        step.clear();
+        for row in rows {
+            step.push(row, self.names.len(), self.settings.loss)?;
+        }
+        let now = self.steps().end;
+        self.learn_what_is_due(now);
+        self.combine(&mut step, now);
+        self.steps.push_back(step);
+        if self.steps.len() as u64 > self.delay() + u64::from(self.settings.wait)
+            && let Some(mut oldest) = self.steps.pop_front()
+        {
+            self.forgotten += 1;
+            self.spare.recycle(&mut oldest);
+            self.spare.step = oldest;
+        }
+        Ok(now)
+    }
+
+    /// A row that has been forecast, with the combined forecast.
+    pub fn issued(&self, step: u64, row: usize) -> Result<Issued<'_>, Error> {
+        Ok(self.steps[self.place(step, row)?].issued(step, row))
+    }
+
+    /// All rows of a step, or none if it is not remembered.
+    pub fn rows(&self, step: u64) -> impl Iterator<Item = Issued<'_>> {
+        (0..).map_while(move |row| self.issued(step, row).ok())
+    }
+
+    /// The weights behind a row of the latest step, one for each of its [`Issued`] experts.
+    pub fn weights(&mut self, row: usize) -> Result<&[f64], Error> {
+        let step = &self.steps[self.place(self.steps().end.saturating_sub(1), row)?];
+        let Some(pool) = step.cells.pool(row) else { return Ok(&[]) };
+        let weights = &mut self.spare.scratch[..pool.values.len()];
+        let combiner = combiner(&mut self.combiners, &self.settings, step.series(row));
+        combiner.get().weigh(pool, weights);
+        normalise(weights);
+        Ok(weights)
+    }
+
+    /// Takes in a row's outcome, at any time while its step is remembered. However early it
+    /// comes, it is not used before it is due.
+    pub fn observe(&mut self, step: u64, row: usize, outcome: f64) -> Result<Observed, Error> {
+        self.settings.loss.check_outcome(outcome)?;
+        let place = self.place(step, row)?;
+        let record = &mut self.steps[place].records[row];
+        Ok(match record.outcome {
+            Some(first) if first == outcome => Observed::Repeated,
+            Some(first) => Observed::Revised(first),
+            None => {
+                record.outcome = Some(outcome);
+                self.first_unlearned = self.first_unlearned.min(step);
+                Observed::New
+            }
+        })
+    }
+
+    fn delay(&self) -> u64 {
+        self.settings.delay.get().into()
+    }
+
+    fn place(&self, step: u64, row: usize) -> Result<usize, Error> {
+        let place = self.steps().contains(&step).then(|| (step - self.forgotten) as usize);
+        let place = place.filter(|&place| row < self.steps[place].records.len());
+        place.ok_or(Error::UnknownRow { step, row })
+    }
+
+    fn learn_what_is_due(&mut self, now: u64) {
+        let first_early = (now + 1).saturating_sub(self.delay());
+        for step in self.first_unlearned.max(self.forgotten)..first_early {
+            self.learn((step - self.forgotten) as usize);
+        }
+        self.first_unlearned = first_early;
+    }
+
+    fn learn(&mut self, place: usize) {
+        let Self { settings, combiners, unit, spare, .. } = self;
+        let (step, loss) = (&mut self.steps[place], settings.loss);
+        spare.rows.clear();
+        for (row, record) in step.records.iter_mut().enumerate() {
+            let Some(outcome) = record.outcome.filter(|_| !record.settled) else { continue };
+            record.settled = true;
+            spare.rows.push(row);
+            *unit = unit.or_else(|| power_of_two(stake(step.cells.pool(row)?, outcome, loss)));
+        }
+        for rows in groups(&spare.rows, settings) {
+            let combiner = combiner(combiners, settings, step.series(rows[0])).get();
+            let lesson = Lesson {
+                step,
+                rows,
+                experts: spare.roll_call.take(&step.cells, rows),
+                loss,
+                gradient: settings.uses_gradient(),
+                unit: unit.unwrap_or(1.0),
+                notes: settings.rule.notes(),
+                skipped: 0,
+            };
+            combiner.learn(lesson, &mut spare.scratch);
+        }
+        if step.records.iter().all(|record| record.settled) {
+            spare.recycle(step);
+        }
+    }
+
+    fn combine(&mut self, step: &mut Step, now: u64) {
+        let Self { settings, combiners, spare, .. } = self;
+        let width = settings.rule.notes();
+        let mut notes = mem::take(&mut step.cells.notes);
+        notes.resize(step.records.len() * width, 0.0);
+        spare.rows.clear();
+        spare.rows.extend((0..step.records.len()).filter(|&row| !step.records[row].settled));
+        for rows in groups(&spare.rows, settings) {
+            let combiner = combiner(combiners, settings, step.series(rows[0])).get();
+            combiner.meet(now, spare.roll_call.take(&step.cells, rows));
+            for &row in rows {
+                let Some(pool) = step.cells.pool(row) else { continue };
+                let notes = &mut notes[row * width..][..width];
+                notes[0] = combiner.forecast(pool, notes, &mut spare.scratch[..pool.values.len()]);
+                step.records[row].forecast = Some(notes[0]);
+            }
+        }
+        step.cells.notes = notes;
+    }
+
+    fn is_consistent(&self) -> bool {
+        let (known, rule) = (self.names.len(), self.settings.rule);
+        let kind = mem::discriminant(&rule.build(&self.settings));
+        self.numbers.len() == known
+            && self.forgotten < u64::MAX / 2
+            && self.steps.iter().all(|step| step.is_consistent(known, rule.notes()))
+            && self.combiners.values().all(|combiner| mem::discriminant(combiner) == kind)
+    }
+}
+
+impl Spare {
+    fn recycle(&mut self, step: &mut Step) {
+        if step.cells.notes.capacity() > 0 {
+            self.cells.push(mem::take(&mut step.cells));
+        }
+    }
+}
+
+/// Splits rows into those that share weights.
+fn groups<'a>(
+    rows: &'a [usize],
+    settings: &Settings,
+) -> impl Iterator<Item = &'a [usize]> + use<'a> {
+    rows.chunks(if settings.per_series { 1 } else { usize::MAX })
+}
+
+fn combiner<'a>(
+    combiners: &'a mut BTreeMap<String, AnyCombiner>,
+    settings: &Settings,
+    series: &str,
+) -> &'a mut AnyCombiner {
+    let key = if settings.per_series { series } else { "" };
+    if !combiners.contains_key(key) {
+        combiners.insert(key.to_owned(), settings.rule.build(settings));
+    }
+    combiners.get_mut(key).expect("it has just been put there")
+}
+
+/// The power of two at or below a number. Dividing by it changes no digit.
+fn power_of_two(number: f64) -> Option<f64> {
+    number.is_normal().then(|| f64::from_bits(number.to_bits() & f64::INFINITY.to_bits()))
+}
+
+impl Serialize for Ensemble {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Ensemble {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut ensemble = Self::deserialize(deserializer)?;
+        ensemble.numbers = ensemble.names.iter().cloned().zip(0..).collect();
+        ensemble.spare.scratch = vec![0.0; ensemble.names.len()];
+        Some(ensemble)
+            .filter(Self::is_consistent)
+            .ok_or_else(|| de::Error::custom("the parts of the stored ensemble do not match"))
+    }
+}

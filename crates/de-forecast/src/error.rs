@@ -1,0 +1,26 @@
+use crate::{Expert, Loss, Rule};
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    #[error("there is no rule `{name}`; the rules are {}", Rule::names())]
+    UnknownRule { name: String },
+    #[error(
+        "there is no loss `{name}`; the losses are square, absolute, percentage, log and \
+         pinball:TAU, with TAU between 0 and 1"
+    )]
+    UnknownLoss { name: String },
+    #[error("row {row} has {values} values for {experts} experts")]
+    WrongLength { row: usize, experts: usize, values: usize },
+    #[error("row {row} names expert {expert}, who has not been introduced")]
+    UnknownExpert { row: usize, expert: Expert },
+    #[error("row {row} names expert {expert} twice")]
+    RepeatedExpert { row: usize, expert: Expert },
+    #[error("row {row}: expert {expert} forecasts {value:?}, but {}", loss.demand())]
+    BadForecast { row: usize, expert: Expert, value: f64, loss: Loss },
+    #[error("the outcome is {value:?}, but {}", loss.demand())]
+    BadOutcome { value: f64, loss: Loss },
+    #[error("step {step} has no row {row}, or has stopped waiting for its outcome")]
+    UnknownRow { step: u64, row: usize },
+}

@@ -1,0 +1,102 @@
+//! What a rule learns from: the rows of one step whose outcomes have come due.
+
+use crate::step::{Pool, Step};
+use crate::{Expert, Loss};
+
+/// Rows that were forecast together.
+#[derive(Clone, Copy)]
+pub(crate) struct Lesson<'a> {
+    pub(crate) step: &'a Step,
+    pub(crate) rows: &'a [usize],
+    /// Everyone who is present in one of the rows.
+    pub(crate) experts: &'a [Expert],
+    pub(crate) loss: Loss,
+    pub(crate) gradient: bool,
+    /// Rules square their losses, so these are counted in a unit that keeps them near 1.
+    pub(crate) unit: f64,
+    /// How many notes each row has, and how many of them are not this rule's to read.
+    pub(crate) notes: usize,
+    pub(crate) skipped: usize,
+}
+
+/// One row and its outcome.
+#[derive(Clone, Copy)]
+pub(crate) struct Example<'a> {
+    pub(crate) pool: Pool<'a>,
+    /// The rule's own forecast, then whatever else it noted.
+    pub(crate) notes: &'a [f64],
+    outcome: f64,
+    loss: Loss,
+    gradient: bool,
+    scale: f64,
+}
+
+impl<'a> Lesson<'a> {
+    /// The lesson for a part of a rule, whose forecast is the rule's note at `note`.
+    pub(crate) fn for_member(self, note: usize) -> Self {
+        Self { skipped: self.skipped + note, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn examples(self) -> impl Iterator<Item = Example<'a>> {
+        /// No row counts for more units than this, so that sums of squares stay finite.
+        const MOST_UNITS: f64 = 1e100;
+        let Self { step, loss, gradient, unit, notes, skipped, .. } = self;
+        self.rows.iter().filter_map(move |&row| {
+            let (pool, outcome) = (step.cells.pool(row)?, step.records[row].outcome?);
+            let notes = &step.cells.notes[row * notes..][skipped..notes];
+            let scale = unit.max(stake(pool, outcome, loss) * MOST_UNITS.recip()).recip();
+            Some(Example { pool, notes, outcome, loss, gradient, scale })
+        })
+    }
+}
+
+/// A ceiling on every loss in a row, and on every difference along a tangent.
+#[inline(always)]
+pub(crate) fn stake(pool: Pool<'_>, outcome: f64, loss: Loss) -> f64 {
+    let range = pool.greatest - pool.least;
+    let at = |end| loss.of(end, outcome) + loss.slope(end, outcome).abs() * range;
+    at(pool.least).max(at(pool.greatest))
+}
+
+impl Example<'_> {
+    #[inline(always)]
+    pub(crate) fn loss(&self, forecast: f64) -> f64 {
+        self.loss.of(forecast, self.outcome) * self.scale
+    }
+
+    /// The loss's slope. A forecast that misses by rounding alone is on target, or else a change
+    /// of units could turn the slope around.
+    #[inline(always)]
+    pub(crate) fn slope(&self, forecast: f64) -> f64 {
+        let rounding = 16.0 * f64::EPSILON * self.pool.greatest.max(-self.pool.least);
+        let on_target = (forecast - self.outcome).abs() <= rounding;
+        if on_target { 0.0 } else { self.loss.slope(forecast, self.outcome) * self.scale }
+    }
+
+    /// How much better than `own` each of the values did, by the loss or by its tangent.
+    #[inline(always)]
+    pub(crate) fn regrets<'b>(
+        &self,
+        own: f64,
+        values: &[f64],
+        out: &'b mut [f64],
+    ) -> &'b mut [f64] {
+        let out = &mut out[..values.len()];
+        let pairs = out.iter_mut().zip(values);
+        if self.gradient {
+            let slope = self.slope(own);
+            pairs.for_each(|(regret, value)| *regret = slope * (own - value));
+        } else {
+            let paid = self.loss(own);
+            pairs.for_each(|(regret, &value)| *regret = paid - self.loss(value));
+        }
+        out
+    }
+
+    /// The rule's regret to each expert.
+    #[inline(always)]
+    pub(crate) fn own_regrets<'b>(&self, out: &'b mut [f64]) -> &'b mut [f64] {
+        self.regrets(self.notes[0], self.pool.values, out)
+    }
+}

@@ -1,0 +1,94 @@
+//! Sums and extremes along a row, in a fixed order that the compiler can vectorise.
+
+const LANES: usize = 8;
+
+/// Evaluates the body, and all that is inlined into it, with this processor's widest vectors.
+/// No operation is reordered or fused, so the digits are the same on every processor.
+macro_rules! widened {
+    ($body:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::new(), _ => $body)
+    };
+}
+pub(crate) use widened;
+
+/// Merges `term(a[i], b[i])` over all `i`.
+#[inline(always)]
+fn reduce(
+    (a, b): (&[f64], &[f64]),
+    start: f64,
+    term: impl Fn(f64, f64) -> f64,
+    merge: impl Fn(f64, f64) -> f64,
+) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut lanes = [start; LANES];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..LANES {
+            lanes[lane] = merge(lanes[lane], term(a[lane], b[lane]));
+        }
+    }
+    let halves: [f64; 4] = std::array::from_fn(|lane| merge(lanes[lane], lanes[lane + 4]));
+    let whole = merge(merge(halves[0], halves[2]), merge(halves[1], halves[3]));
+    a_rest.iter().zip(b_rest).fold(whole, |whole, (&a, &b)| merge(whole, term(a, b)))
+}
+
+#[inline(always)]
+pub(crate) fn sum_by(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    reduce((values, values), 0.0, |value, _| term(value), |a, b| a + b)
+}
+
+#[inline(always)]
+pub(crate) fn sum(values: &[f64]) -> f64 {
+    sum_by(values, |value| value)
+}
+
+#[inline(always)]
+pub(crate) fn mean(values: &[f64]) -> f64 {
+    sum(values) / values.len() as f64
+}
+
+#[inline(always)]
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    reduce((a, b), 0.0, |a, b| a * b, |a, b| a + b)
+}
+
+#[inline(always)]
+pub(crate) fn greatest_by(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    reduce((values, values), f64::NEG_INFINITY, |value, _| term(value), greater)
+}
+
+#[inline(always)]
+pub(crate) fn extremes(values: &[f64]) -> (f64, f64) {
+    (-greatest_by(values, |value| -value), greatest_by(values, |value| value))
+}
+
+/// One instruction, which `f64::max` is not, as it must look for NaN.
+#[inline(always)]
+pub(crate) fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// Makes weights sum to 1. If there is none, all become equal.
+#[inline(always)]
+pub(crate) fn normalise(weights: &mut [f64]) {
+    let total = sum(weights);
+    if total.is_normal() {
+        weights.iter_mut().for_each(|weight| *weight /= total);
+    } else {
+        weights.fill((weights.len() as f64).recip());
+    }
+}
+
+/// Turns logarithms of weights into weights, of which the greatest is 1.
+pub(crate) fn exponentiate(logarithms: &mut [f64]) {
+    let greatest = greatest_by(logarithms, |logarithm| logarithm);
+    logarithms.iter_mut().for_each(|logarithm| *logarithm = (*logarithm - greatest).exp());
+}
+
+/// The lower and the upper median. `scratch` has room for the values.
+#[inline(always)]
+pub(crate) fn middles(values: &[f64], scratch: &mut [f64]) -> (f64, f64) {
+    let count = values.len();
+    scratch[..count].copy_from_slice(values);
+    let (below, &mut upper, _) = scratch[..count].select_nth_unstable_by(count / 2, f64::total_cmp);
+    (if count % 2 == 1 { upper } else { greatest_by(below, |value| value) }, upper)
+}

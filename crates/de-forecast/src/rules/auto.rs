@@ -1,0 +1,137 @@
+use serde::{Deserialize, Serialize};
+
+use super::average::award;
+use super::lean::Lean;
+use super::skill::{KEPT, Skill};
+use super::{Combiner, Hedged, Mean, Median, MlPol};
+use crate::lesson::Lesson;
+use crate::passes::{normalise, sum_by, widened};
+use crate::step::Pool;
+use crate::{Expert, Settings};
+
+const MEAN: usize = 0;
+const MEDIAN: usize = 1;
+const ADAHEDGE: usize = 2;
+const MLPOL: usize = 3;
+const SKILL: usize = 4;
+const LEANS: [usize; 2] = [5, 6];
+const MEMBERS: [Expert; 7] = [MEAN, MEDIAN, ADAHEDGE, MLPOL, SKILL, LEANS[0], LEANS[1]];
+/// The notes of a row are the forecast, the members' forecasts and the experts' spread.
+const SPREAD: usize = 1 + MEMBERS.len();
+
+/// One lean looks at the last lesson alone, and the other as far back as the skill does.
+const LEANS_KEEP: [f64; 2] = [0.0, KEPT];
+/// No row counts for more than this many times the weightiest before it, so that one mistyped
+/// number cannot outweigh all later evidence.
+const MOST_GROWTH: f64 = 10.0;
+
+/// The default: MLpol on top of seven members, each a weighted mean of the experts.
+///
+/// The members are the mean, the median, AdaHedge with the hand-over, MLpol, weights by recent
+/// [`Skill`], and the last moved by up to one spread in the direction of each of two [`Lean`]s.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Auto {
+    adahedge: Hedged,
+    mlpol: MlPol,
+    skill: Skill,
+    leans: [Lean; 2],
+    top: MlPol,
+    /// The most that one spread has been worth in a row. Each member starts with this regret in
+    /// its favour, so the top layer leaves equal weights only on real evidence.
+    head_start: f64,
+}
+
+impl Auto {
+    pub(crate) const NOTES: usize = SPREAD + 1;
+
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let adahedge = Hedged::new("adahedge", &Settings { gradient: Some(false), ..*settings });
+        let (mlpol, skill, leans, top) = Default::default();
+        Self { adahedge, mlpol, skill, leans, top, head_start: 0.0 }
+    }
+
+    fn shares(&mut self) -> [f64; MEMBERS.len()] {
+        let mut shares = [0.0; MEMBERS.len()];
+        self.top.weigh_from(self.head_start, &MEMBERS, &mut shares);
+        shares
+    }
+
+    fn learn_shares(&mut self, lesson: Lesson<'_>) {
+        self.leans.iter_mut().zip(LEANS_KEEP).for_each(|(lean, kept)| lean.fade(kept));
+        for example in lesson.examples() {
+            let (own, members, spread) =
+                (example.notes[0], &example.notes[1..SPREAD], example.notes[SPREAD]);
+            let worth = example.slope(own).abs() * spread;
+            let most = if self.head_start > 0.0 { MOST_GROWTH * self.head_start } else { worth };
+            let credit = if worth > most { most / worth } else { 1.0 };
+            self.head_start = self.head_start.max(credit * worth);
+
+            let mut regrets = [0.0; MEMBERS.len()];
+            example.regrets(own, members, &mut regrets);
+            self.top.add(&MEMBERS, &regrets.map(|regret| credit * regret));
+            let gain = -credit * example.slope(members[SKILL]) * spread;
+            self.leans.iter_mut().for_each(|lean| lean.add(gain));
+        }
+    }
+}
+
+impl Combiner for Auto {
+    fn meet(&mut self, step: u64, experts: &[Expert]) {
+        self.adahedge.meet(step, experts);
+    }
+
+    fn forecast(&mut self, pool: Pool<'_>, notes: &mut [f64], scratch: &mut [f64]) -> f64 {
+        let mut members = [0.0; MEMBERS.len()];
+        members[ADAHEDGE] = self.adahedge.forecast(pool, &mut [], scratch);
+        members[MLPOL] = self.mlpol.forecast(pool, &mut [], scratch);
+        let spread = widened!({
+            let median = Median::of(pool.values, scratch);
+            let spread = sum_by(pool.values, |value| (value - median).abs()) / scratch.len() as f64;
+            self.skill.weigh(pool, median, spread, scratch);
+            (members[MEAN], members[MEDIAN]) = (pool.mean(), median);
+            members[SKILL] = pool.blend(scratch);
+            spread
+        });
+        for (member, lean) in LEANS.into_iter().zip(self.leans) {
+            members[member] = pool.confine(members[SKILL] + lean.direction() * spread);
+        }
+        notes[1..SPREAD].copy_from_slice(&members);
+        notes[SPREAD] = spread;
+        Pool { experts: &MEMBERS, values: &members, ..pool }.blend(&self.shares())
+    }
+
+    fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
+        let (mut notes, mut part) = ([0.0; Self::NOTES], vec![0.0; weights.len()]);
+        self.forecast(pool, &mut notes, &mut part);
+        let (members, mut shares) = (&notes[1..SPREAD], self.shares());
+        normalise(&mut shares);
+
+        // A lean is a mixture of the skill's forecast and the farthest one on its side.
+        weights.fill(0.0);
+        for lean in LEANS {
+            let shift = members[lean] - members[SKILL];
+            let edge = if shift > 0.0 { pool.greatest } else { pool.least };
+            let way = if shift == 0.0 { 0.0 } else { shift / (edge - members[SKILL]) };
+            award(pool, edge, shares[lean] * way, weights);
+            shares[SKILL] += shares[lean] * (1.0 - way);
+        }
+        for (member, share) in shares.into_iter().enumerate().take(SKILL + 1) {
+            match member {
+                MEAN => Mean.weigh(pool, &mut part),
+                MEDIAN => Median.weigh(pool, &mut part),
+                ADAHEDGE => self.adahedge.weigh(pool, &mut part),
+                MLPOL => self.mlpol.weigh(pool, &mut part),
+                _ => self.skill.weigh(pool, members[MEDIAN], notes[SPREAD], &mut part),
+            }
+            normalise(&mut part);
+            weights.iter_mut().zip(&part).for_each(|(weight, part)| *weight += share * part);
+        }
+    }
+
+    fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
+        self.adahedge.learn(Lesson { gradient: false, ..lesson.for_member(1 + ADAHEDGE) }, scratch);
+        self.mlpol.learn(lesson.for_member(1 + MLPOL), scratch);
+        self.skill.learn(lesson, scratch);
+        self.learn_shares(lesson);
+    }
+}

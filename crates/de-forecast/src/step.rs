@@ -1,0 +1,255 @@
+//! The rows of one step, kept until their outcomes are in.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::passes::{dot, extremes, sum, widened};
+use crate::{Error, Expert, Loss};
+
+/// The experts' forecasts of one outcome.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// What is forecast, such as a region.
+    pub series: &'a str,
+    /// Who forecasts it. Ascending order is the fastest.
+    pub experts: &'a [Expert],
+    /// One for each of them. An expert whose value is NaN or infinite is absent from the row.
+    pub values: &'a [f64],
+}
+
+impl<'a> Row<'a> {
+    /// A row of the series without a name.
+    pub fn new(experts: &'a [Expert], values: &'a [f64]) -> Self {
+        Self { series: "", experts, values }
+    }
+}
+
+/// A row that has been forecast.
+#[derive(Clone, Copy, Debug)]
+pub struct Issued<'a> {
+    /// The number of its step.
+    pub step: u64,
+    /// Those who were present, ascending. They are dropped once the whole step has been learned.
+    pub row: Row<'a>,
+    /// The combined forecast, unless nobody was present.
+    pub forecast: Option<f64>,
+    /// The outcome, if it has been observed.
+    pub outcome: Option<f64>,
+}
+
+/// A row as the rules see it: not empty, finite, and in ascending order of expert.
+#[derive(Clone, Copy)]
+pub(crate) struct Pool<'a> {
+    pub(crate) experts: &'a [Expert],
+    pub(crate) values: &'a [f64],
+    pub(crate) least: f64,
+    pub(crate) greatest: f64,
+}
+
+impl Pool<'_> {
+    /// The mean under weights of any total. If there is none, all count equally.
+    #[inline(always)]
+    pub(crate) fn blend(self, weights: &[f64]) -> f64 {
+        let total = sum(weights);
+        if total.is_normal() {
+            self.confine(dot(weights, self.values) / total)
+        } else {
+            self.mean()
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn mean(self) -> f64 {
+        self.confine(sum(self.values) / self.values.len() as f64)
+    }
+
+    /// Rounding must not lead outside the experts' range, least of all when they agree.
+    #[inline(always)]
+    pub(crate) fn confine(self, forecast: f64) -> f64 {
+        forecast.max(self.least).min(self.greatest)
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Step {
+    pub(crate) records: Vec<Record>,
+    /// The names of the series, end to end.
+    names: String,
+    pub(crate) cells: Cells,
+}
+
+/// What is remembered of a row for as long as its step is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    name_end: usize,
+    pub(crate) forecast: Option<f64>,
+    pub(crate) outcome: Option<f64>,
+    /// Whether it has been learned, or has nothing to teach.
+    pub(crate) settled: bool,
+}
+
+/// What is needed only to learn: all rows end to end, or nothing.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Cells {
+    rows: Vec<Extent>,
+    experts: Vec<Expert>,
+    values: Vec<f64>,
+    /// The same number of notes for each row, in which the rule says what it did.
+    pub(crate) notes: Vec<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Extent {
+    cells: Range<usize>,
+    least: f64,
+    greatest: f64,
+}
+
+impl Step {
+    pub(crate) fn clear(&mut self) {
+        self.records.clear();
+        self.names.clear();
+        self.cells.clear();
+    }
+
+    /// Checks and appends a row of experts numbered below `known`.
+    pub(crate) fn push(&mut self, row: Row<'_>, known: usize, loss: Loss) -> Result<(), Error> {
+        let settled = self.cells.push(row, known, loss)? == 0;
+        self.names.push_str(row.series);
+        let name_end = self.names.len();
+        self.records.push(Record { name_end, forecast: None, outcome: None, settled });
+        Ok(())
+    }
+
+    pub(crate) fn series(&self, row: usize) -> &str {
+        let start = row.checked_sub(1).map_or(0, |before| self.records[before].name_end);
+        &self.names[start..self.records[row].name_end]
+    }
+
+    pub(crate) fn issued(&self, step: u64, row: usize) -> Issued<'_> {
+        let Record { forecast, outcome, .. } = self.records[row];
+        let cells = self.cells.rows.get(row).map_or(0..0, |extent| extent.cells.clone());
+        let (experts, values) = (&self.cells.experts[cells.clone()], &self.cells.values[cells]);
+        Issued { step, row: Row { series: self.series(row), experts, values }, forecast, outcome }
+    }
+
+    /// Whether a stored step can be used without looking past the end of anything.
+    pub(crate) fn is_consistent(&self, known: usize, notes: usize) -> bool {
+        let (Self { records, names, cells }, rows) = (self, self.records.len());
+        let sound = |(extent, record): (&Extent, &Record)| {
+            cells.experts.get(extent.cells.clone()).is_some_and(|experts| {
+                is_ascending_below(experts, known) && (record.settled || !experts.is_empty())
+            })
+        };
+        let dropped = cells.rows.is_empty() && records.iter().all(|record| record.settled);
+        records.is_sorted_by_key(|record| record.name_end)
+            && records.iter().all(|record| names.is_char_boundary(record.name_end))
+            && (dropped || (cells.rows.len(), cells.notes.len()) == (rows, rows * notes))
+            && cells.experts.len() == cells.values.len()
+            && cells.rows.iter().zip(records).all(sound)
+    }
+}
+
+impl Cells {
+    pub(crate) fn clear(&mut self) {
+        self.rows.clear();
+        self.experts.clear();
+        self.values.clear();
+        self.notes.clear();
+    }
+
+    /// The experts of a row, unless it has none or they have been dropped.
+    #[inline(always)]
+    pub(crate) fn pool(&self, row: usize) -> Option<Pool<'_>> {
+        let Extent { cells, least, greatest } = self.rows.get(row)?.clone();
+        let (experts, values) = (&self.experts[cells.clone()], &self.values[cells]);
+        (!experts.is_empty()).then_some(Pool { experts, values, least, greatest })
+    }
+
+    /// Returns how many are present.
+    pub(crate) fn push(&mut self, row: Row<'_>, known: usize, loss: Loss) -> Result<usize, Error> {
+        let (Row { experts, values, .. }, row, start) = (row, self.rows.len(), self.values.len());
+        if experts.len() != values.len() {
+            return Err(Error::WrongLength { row, experts: experts.len(), values: values.len() });
+        }
+        if widened!(is_ascending_below(experts, known) && sum(values).is_finite()) {
+            self.experts.extend_from_slice(experts);
+            self.values.extend_from_slice(values);
+        } else {
+            self.push_untidy(experts, values, known)?;
+        }
+        let (experts, values) = (&self.experts[start..], &self.values[start..]);
+        let (least, greatest) =
+            if values.is_empty() { (0.0, 0.0) } else { widened!(extremes(values)) };
+        if !(loss.admits(least) && loss.admits(greatest))
+            && let Some(cell) = values.iter().position(|&value| !loss.admits(value))
+        {
+            return Err(Error::BadForecast {
+                row,
+                expert: experts[cell],
+                value: values[cell],
+                loss,
+            });
+        }
+        self.rows.push(Extent { cells: start..self.values.len(), least, greatest });
+        Ok(values.len())
+    }
+
+    fn push_untidy(
+        &mut self,
+        experts: &[Expert],
+        values: &[f64],
+        known: usize,
+    ) -> Result<(), Error> {
+        let row = self.rows.len();
+        let mut cells = Vec::from_iter(experts.iter().copied().zip(values.iter().copied()));
+        cells.sort_unstable_by_key(|&(expert, _)| expert);
+        if let Some(&(expert, _)) = cells.last().filter(|(expert, _)| *expert >= known) {
+            return Err(Error::UnknownExpert { row, expert });
+        }
+        if let Some(pair) = cells.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(Error::RepeatedExpert { row, expert: pair[0].0 });
+        }
+        cells.retain(|(_, value)| value.is_finite());
+        self.experts.extend(cells.iter().map(|&(expert, _)| expert));
+        self.values.extend(cells.iter().map(|&(_, value)| value));
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn is_ascending_below(experts: &[Expert], known: usize) -> bool {
+    let Some((&last, rest)) = experts.split_last() else { return true };
+    // Without an early exit the loop is vectorised.
+    rest.iter().zip(&experts[1..]).fold(last < known, |ascending, (a, b)| ascending & (a < b))
+}
+
+/// Finds everyone who is present in some rows.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RollCall {
+    present: Vec<Expert>,
+    /// By expert. All false between calls.
+    answered: Vec<bool>,
+}
+
+impl RollCall {
+    /// In ascending order.
+    pub(crate) fn take<'a>(&'a mut self, cells: &'a Cells, rows: &[usize]) -> &'a [Expert] {
+        let mut lists = rows.iter().filter_map(|&row| cells.pool(row)).map(|pool| pool.experts);
+        let first = lists.next().unwrap_or_default();
+        let mut others = lists.filter(|&experts| experts != first).peekable();
+        if others.peek().is_none() {
+            return first;
+        }
+        self.present.clear();
+        for experts in others.chain([first]) {
+            self.answered.resize(self.answered.len().max(experts[experts.len() - 1] + 1), false);
+            let unheard = |&&expert: &&Expert| !std::mem::replace(&mut self.answered[expert], true);
+            self.present.extend(experts.iter().filter(unheard));
+        }
+        self.present.iter().for_each(|&expert| self.answered[expert] = false);
+        self.present.sort_unstable();
+        &self.present
+    }
+}
