@@ -1,5 +1,6 @@
 //! The list of benchmarks, in the order of the table.
 
+mod forecasts;
 mod learners;
 mod monte_carlo;
 mod tables;
@@ -22,4 +23,8 @@ pub const ALL: &[Cases] = &[
     // the command `run`
     tables::against_polars,
     tables::growth,
+    // de-forecast and the command `combine`
+    forecasts::rules,
+    forecasts::growth,
+    forecasts::against_pandas,
 ];

@@ -1,5 +1,6 @@
 //! The subcommands. Each is a module with an `Args` and an `execute`.
 
+mod combine;
 mod completions;
 mod merge;
 mod reproduce;
@@ -11,6 +12,7 @@ use crate::error::Result;
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Run(run::Args),
+    Combine(Box<combine::Args>),
     Simulate(simulate::Args),
     Merge(merge::Args),
     Reproduce(reproduce::Args),
@@ -21,6 +23,7 @@ impl Command {
     pub(crate) fn execute(&self) -> Result<()> {
         match self {
             Self::Run(args) => run::execute(args),
+            Self::Combine(args) => combine::execute(args),
             Self::Simulate(args) => simulate::execute(args),
             Self::Merge(args) => merge::execute(args),
             Self::Reproduce(args) => reproduce::execute(args),

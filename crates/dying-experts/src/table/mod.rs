@@ -30,6 +30,7 @@ use std::sync::Once;
 
 pub(crate) use block::{Block, Row};
 pub(crate) use fault::quoted;
+pub(crate) use number::Decimal;
 pub(crate) use options::ReadOptions;
 pub(crate) use time::Time;
 

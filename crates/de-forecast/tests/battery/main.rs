@@ -1,0 +1,7 @@
+//! One battery of checks over every rule.
+
+mod failures;
+mod hindsight;
+mod literal;
+mod panel;
+mod timing;

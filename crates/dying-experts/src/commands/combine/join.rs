@@ -1,0 +1,195 @@
+//! Joins the input files into periods, in time order. The first file streams, and any others are
+//! held in memory.
+
+use std::cmp::Ordering;
+use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
+use std::mem::discriminant;
+
+use super::cast::Cast;
+use super::period::{Clash, Contribution, Period, time_key};
+use super::sheet::{Cells, Sheet};
+use super::{Inputs, Session};
+use crate::error::Result;
+use crate::output::notice;
+use crate::table::{Block, Row, Time, quoted};
+
+/// A pass through one file.
+#[derive(Clone)]
+struct Pass {
+    cast: Cast,
+    cells: Cells,
+    period: Period,
+    /// Hashes of the labels so far, where only the file's order orders them.
+    passed: HashSet<u64>,
+}
+
+/// The periods of all files but the first.
+#[derive(Default)]
+struct Held {
+    periods: Vec<Period>,
+    places: HashMap<String, usize>,
+}
+
+impl Inputs<'_> {
+    /// Gives every period to a session. `start` is called again if the rows have to be sorted.
+    pub(super) fn read<'s>(
+        &self,
+        mut start: impl FnMut() -> Result<Session<'s>>,
+    ) -> Result<Session<'s>> {
+        let (blank, held) = self.hold()?;
+        let first = &self.sheets[0];
+        let begin = || Ok((blank.clone(), start()?, 0));
+        let (mut pass, mut session, mut taken) =
+            first.table.read(&first.layout, begin, |(pass, session, taken), block| {
+                self.gather(first, pass, block, |period, cast| {
+                    self.deliver(period, cast, (&held, taken), session)
+                })
+            })?;
+        self.deliver(&mut pass.period, &pass.cast, (&held, &mut taken), &mut session)?;
+        for period in &held.periods[taken..] {
+            session.take(&mut period.clone(), &pass.cast)?;
+        }
+
+        if self.options.model.is_some() {
+            self.check_cast(&pass.cast)?;
+        }
+        if let Some((count, first)) = pass.cells.infinite {
+            let place = self.place(first);
+            notice(format_args!(
+                "note: {place}: an infinite forecast counts as absent ({count} in all)"
+            ));
+        }
+        session.excluded = pass.cast.excluded;
+        Ok(session)
+    }
+
+    /// Reads all files but the first.
+    fn hold(&self) -> Result<(Pass, Held)> {
+        let (cells, passed) = Default::default();
+        let mut blank = Pass { cast: self.cast.clone(), cells, period: Period::new(), passed };
+        let mut held = Held::default();
+        for sheet in &self.sheets[1..] {
+            let begin = || Ok((blank.clone(), Vec::new()));
+            let (pass, done) = sheet.table.read(&sheet.layout, begin, |(pass, done), block| {
+                self.gather(sheet, pass, block, |period, _| {
+                    done.push(std::mem::replace(period, Period::new()));
+                    Ok(())
+                })
+            })?;
+            (blank.cast, blank.cells) = (pass.cast, pass.cells);
+            for period in done.into_iter().chain([pass.period]) {
+                self.check_comparable(&period, &held)?;
+                let key = time_key(&period.label, period.time);
+                let place = *held.places.entry(key).or_insert(held.periods.len());
+                match held.periods.get_mut(place) {
+                    Some(same) => self.absorb(same, &period)?,
+                    None => held.periods.push(period),
+                }
+            }
+        }
+        held.periods.sort_by(|a, b| a.time.compare(b.time).unwrap_or(Ordering::Equal));
+        held.places = held.periods.iter().map(|p| time_key(&p.label, p.time)).zip(0..).collect();
+        Ok((blank, held))
+    }
+
+    /// Adds rows to the pass's period, which goes to `done` whenever another label begins.
+    fn gather(
+        &self,
+        sheet: &Sheet,
+        pass: &mut Pass,
+        block: &Block,
+        mut done: impl FnMut(&mut Period, &Cast) -> Result<()>,
+    ) -> Result<()> {
+        for row in block.rows() {
+            let is_first = pass.period.entries().is_empty();
+            if is_first || !pass.period.is_at(row.label(), row.time()) {
+                if !is_first {
+                    done(&mut pass.period, &pass.cast)?;
+                }
+                self.check_label(sheet, row, &mut pass.passed)?;
+                pass.period.reset(row.label(), row.time());
+            }
+            self.add(&mut pass.period, &sheet.read(row, &mut pass.cast, &mut pass.cells)?)?;
+        }
+        Ok(())
+    }
+
+    /// Gives the session the held periods that precede this one, and then this one, with what the
+    /// other files have at its time. `taken` counts the held periods that it has had.
+    fn deliver(
+        &self,
+        period: &mut Period,
+        cast: &Cast,
+        (held, taken): (&Held, &mut usize),
+        session: &mut Session<'_>,
+    ) -> Result<()> {
+        if held.periods.is_empty() {
+            return session.take(period, cast);
+        }
+        self.check_comparable(period, held)?;
+        let same = held.places.get(&time_key(&period.label, period.time)).copied();
+        let is_earlier = |other: &Period| other.time.compare(period.time) == Some(Ordering::Less);
+        let earlier = same.unwrap_or(held.periods.partition_point(is_earlier).max(*taken));
+        let Some(earlier) = held.periods.get(*taken..earlier) else {
+            let label = quoted(&period.label);
+            let problem = format_args!("another file has {label} earlier; give both one order");
+            return Err(self.error_at(period.entries()[0].origin(0), problem));
+        };
+        earlier.iter().try_for_each(|earlier| session.take(&mut earlier.clone(), cast))?;
+        same.into_iter().try_for_each(|same| self.absorb(period, &held.periods[same]))?;
+        *taken += earlier.len() + usize::from(same.is_some());
+        session.take(period, cast)
+    }
+
+    fn absorb(&self, period: &mut Period, other: &Period) -> Result<()> {
+        other.entries().iter().try_for_each(|entry| entry.replay(|line| self.add(period, line)))
+    }
+
+    fn add(&self, period: &mut Period, line: &Contribution<'_>) -> Result<()> {
+        let Err(clash) = period.add(line) else { return Ok(()) };
+        let key = self.key(&period.label, line.series);
+        let remedy = match self.options.series {
+            Some(_) => "remove one",
+            None => "remove one, or name the column that tells them apart with --series",
+        };
+        let problem = match clash {
+            Clash::Repeat(other) => format!("{key} already has a row, on line {}", other.line),
+            Clash::Outcome(outcome, other) => {
+                format!("{key} already has the outcome {outcome:?}, in {}", self.place(other))
+            }
+            Clash::Benchmark(place, value) => {
+                let name = quoted(&self.options.benchmarks()[place]);
+                format!("{key} already has the forecast {value:?} from {name}")
+            }
+        };
+        Err(self.error_at(line.origin, format_args!("{problem}; {remedy}")))
+    }
+
+    fn check_label(&self, sheet: &Sheet, row: Row<'_>, passed: &mut HashSet<u64>) -> Result<()> {
+        let problem = match row.time() {
+            Time::Text if self.is_piece => "but --state needs labels that can be ordered",
+            Time::Text if self.options.read.keep_order => return Ok(()),
+            Time::Text if !passed.insert(passed.hasher().hash_one(row.label())) => {
+                "so the rows keep their order, but it comes back after other labels; \
+                 sort the rows by time, or name another column with --time"
+            }
+            _ => return Ok(()),
+        };
+        let label = quoted(row.label());
+        let problem = format_args!("{label} is not read as a date or a number, {problem}");
+        Err(sheet.table.error_at(row.line(), Some(sheet.table.time_column()), problem))
+    }
+
+    fn check_comparable(&self, period: &Period, held: &Held) -> Result<()> {
+        let differs = |other: &&Period| discriminant(&other.time) != discriminant(&period.time);
+        let Some(other) = held.periods.first().filter(differs) else { return Ok(()) };
+        let problem = format_args!(
+            "{} cannot be compared with {} in {}; use dates in all files, or numbers in all",
+            quoted(&period.label),
+            quoted(&other.label),
+            self.place(other.entries()[0].origin(0))
+        );
+        Err(self.error_at(period.entries()[0].origin(0), problem))
+    }
+}

@@ -1,0 +1,48 @@
+//! Remarks on the input, each made once, with a count and its first case.
+
+use std::collections::BTreeMap;
+
+use crate::output::notice;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Remark {
+    Nobody,
+    Unmatched,
+    Revised,
+    Changed,
+    Backdated,
+    Forgotten,
+    Expired,
+}
+
+impl Remark {
+    fn text(self) -> &'static str {
+        match self {
+            Self::Nobody => "nobody forecasts this row, so its forecast is empty",
+            Self::Unmatched => "this outcome matches no row of forecasts",
+            Self::Revised => "the outcome has been revised, but the first one stands",
+            Self::Changed => "the forecasts have changed since they were combined; the first stand",
+            Self::Backdated => "this row came after its time was forecast, and gets no forecast",
+            Self::Forgotten => "this row is older than the state remembers, and changes nothing",
+            Self::Expired => "this row has stopped waiting for its outcome (see --wait)",
+        }
+    }
+}
+
+/// They are held back until the end, as a pass through the input may be begun again.
+#[derive(Default)]
+pub(super) struct Notices(BTreeMap<Remark, (u64, String)>);
+
+impl Notices {
+    pub(super) fn add(&mut self, remark: Remark, case: impl FnOnce() -> String) {
+        self.0.entry(remark).or_insert_with(|| (0, case())).0 += 1;
+    }
+
+    pub(super) fn print(&self) {
+        for (remark, (count, case)) in &self.0 {
+            let more =
+                if *count > 1 { format!(" (and {} more)", count - 1) } else { String::new() };
+            notice(format_args!("note: {case}{more}: {}", remark.text()));
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! One run: each period goes to the ensemble, and what comes of it to the outputs.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use de_forecast::{Expert, Hindsight, Observed, Row};
+
+use super::cast::Cast;
+use super::notices::{Notices, Remark};
+use super::period::{Entry, Period};
+use super::report::Report;
+use super::state::Day;
+use super::tables::Tables;
+use super::trace::Trace;
+use super::{Inputs, OutputOptions, State, plots};
+use crate::error::{Error, Result};
+use crate::output::{create_dir, write_file};
+use crate::table::{Time, quoted};
+
+pub(super) struct Session<'a> {
+    inputs: &'a Inputs<'a>,
+    options: &'a OutputOptions,
+    state: State,
+    /// The latest time of the runs before this one.
+    resumed_at: Option<Time>,
+    /// The ensemble's number for each place in `Cast::experts`, once it has forecast.
+    numbers: Vec<Option<Expert>>,
+    rows: u64,
+    tables: Tables,
+    trace: Option<Trace>,
+    hindsight: Option<Hindsight>,
+    notices: Notices,
+    pub(super) excluded: Vec<String>,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn start(
+        state: State,
+        inputs: &'a Inputs<'a>,
+        options: &'a OutputOptions,
+    ) -> Result<Self> {
+        options.plot.iter().try_for_each(|folder| create_dir(folder))?;
+        Ok(Self {
+            inputs,
+            options,
+            resumed_at: state.calendar.back().map(|day| day.time),
+            numbers: Vec::new(),
+            rows: 0,
+            tables: Tables::create(inputs, options, state.ensemble.steps().start > 0)?,
+            trace: options.plot.is_some().then(Trace::default),
+            hindsight: options.hindsight.then(|| Hindsight::new(state.ensemble.settings().loss)),
+            notices: Notices::default(),
+            excluded: Vec::new(),
+            state,
+        })
+    }
+
+    pub(super) fn take(&mut self, period: &mut Period, cast: &Cast) -> Result<()> {
+        self.rows += period.entries().iter().filter(|entry| entry.listed).count() as u64;
+        match self.resumed_at.map(|latest| period.time.compare(latest)) {
+            None | Some(Some(Ordering::Greater)) => self.advance(period, cast),
+            Some(Some(_)) => self.revisit(period, cast),
+            Some(None) => {
+                let problem = format_args!(
+                    "{} cannot be compared with {}, where the state left off",
+                    quoted(&period.label),
+                    quoted(self.state.attendance.latest_label())
+                );
+                Err(self.inputs.error_at(period.entries()[0].origin(0), problem))
+            }
+        }
+    }
+
+    pub(super) fn report(&mut self) -> Result<Report> {
+        self.notices.print();
+        let (hindsight, excluded) = (self.hindsight.as_ref(), std::mem::take(&mut self.excluded));
+        Report::new(&mut self.state, self.rows, hindsight, excluded, self.options.all_experts)
+    }
+
+    /// Puts the outputs in place.
+    pub(super) fn commit(mut self) -> Result<State> {
+        if let Some((folder, trace)) = self.options.plot.as_ref().zip(self.trace) {
+            let target = self.inputs.key_columns().pop().unwrap_or_default();
+            let figures = plots::figures(&trace.finish(&mut self.state)?, &self.state, target);
+            for (name, figure) in plots::NAMES.into_iter().zip(figures) {
+                write_file(&folder.join(name), &figure.to_png().map_err(Error::failed)?)?;
+            }
+        }
+        self.tables.commit()?;
+        Ok(self.state)
+    }
+
+    /// A new time: forecast it, and only then look at its outcomes.
+    fn advance(&mut self, period: &mut Period, cast: &Cast) -> Result<()> {
+        self.introduce(period, cast);
+        let listed = || period.entries().iter().filter(|entry| entry.listed);
+        for entry in period.entries().iter().filter(|e| !e.listed && e.outcome.is_some()) {
+            self.remark(Remark::Unmatched, period, entry);
+        }
+        if listed().next().is_none() {
+            return Ok(());
+        }
+        self.note_expiries();
+        let State { ensemble, attendance, calendar, .. } = &mut self.state;
+        let rows =
+            listed().map(|e| Row { series: &e.series, experts: &e.models, values: &e.values });
+        let step = ensemble.forecast(rows).map_err(|error| match error {
+            de_forecast::Error::RepeatedExpert { row, expert } => {
+                let entry = listed().nth(row).expect("the ensemble counts the same rows");
+                repeated(self.inputs, &period.label, entry, expert, &ensemble.names()[expert])
+            }
+            error => Error::input(error),
+        })?;
+        attendance.mark(step, &period.label, listed().flat_map(|e| e.models.iter().copied()));
+
+        let is_full = calendar.len() == ensemble.steps().count();
+        let spare = calendar.pop_front_if(|_| is_full).map(|day| (day.label, day.benchmarks));
+        let (mut label, mut benchmarks) = spare.unwrap_or_default();
+        label.clone_from(&period.label);
+        benchmarks.clear();
+        for entry in listed() {
+            let forecast = |place| entry.benchmarks.get(place).copied().flatten();
+            benchmarks.extend((0..self.state.benchmarks()).map(forecast));
+        }
+        self.state.calendar.push_back(Day { label, time: period.time, benchmarks });
+
+        for (row, entry) in listed().enumerate() {
+            if entry.models.is_empty() {
+                self.remark(Remark::Nobody, period, entry);
+            }
+            self.observe(step, row, period, entry)?;
+            self.tables.write(period, entry, &mut self.state.ensemble, Some((step, row)))?;
+        }
+        self.trace.iter_mut().try_for_each(|trace| trace.follow(&mut self.state))
+    }
+
+    /// A time that an earlier run has passed. Its forecasts stand, but outcomes may be new.
+    fn revisit(&mut self, period: &Period, cast: &Cast) -> Result<()> {
+        let (step, ensemble) = (self.state.step_at(period.time), &self.state.ensemble);
+        let issued = step.into_iter().flat_map(|step| ensemble.rows(step));
+        let rows: HashMap<String, usize> =
+            issued.map(|i| i.row.series.to_owned()).zip(0..).collect();
+        let is_forgotten = ensemble.steps().start > 0
+            && period.time.compare(self.state.calendar[0].time) == Some(Ordering::Less);
+        for entry in period.entries() {
+            let ticket = step.zip(rows.get(&entry.series).copied());
+            match ticket {
+                Some((step, row)) => {
+                    if self.has_changed(step, row, entry, cast) {
+                        self.remark(Remark::Changed, period, entry);
+                    }
+                    self.observe(step, row, period, entry)?;
+                }
+                None if is_forgotten => self.remark(Remark::Forgotten, period, entry),
+                None if entry.listed => self.remark(Remark::Backdated, period, entry),
+                None if entry.outcome.is_some() => self.remark(Remark::Unmatched, period, entry),
+                None => {}
+            }
+            if entry.listed {
+                self.tables.write(period, entry, &mut self.state.ensemble, ticket)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the entries the ensemble's numbers. Newcomers are numbered by name, so that neither
+    /// the layout of the files nor where they are cut changes a digit.
+    fn introduce(&mut self, period: &mut Period, cast: &Cast) {
+        let Self { numbers, state: State { ensemble, attendance, .. }, .. } = self;
+        numbers.resize(cast.experts.len(), None);
+        let models = period.entries().iter().flat_map(|entry| &entry.models);
+        let mut newcomers = Vec::from_iter(models.copied().filter(|&m| numbers[m].is_none()));
+        newcomers.sort_by_key(|&model| &cast.experts[model]);
+        for model in newcomers {
+            if ensemble.find(&cast.experts[model]).is_none() {
+                attendance.enrol(&period.label);
+            }
+            numbers[model] = Some(ensemble.expert(&cast.experts[model]));
+        }
+        for entry in period.entries_mut() {
+            entry.models.iter_mut().for_each(|model| *model = numbers[*model].unwrap_or_default());
+        }
+    }
+
+    fn observe(&mut self, step: u64, row: usize, period: &Period, entry: &Entry) -> Result<()> {
+        let Some((outcome, origin)) = entry.outcome else { return Ok(()) };
+        let (count, inputs) = (self.state.benchmarks(), self.inputs);
+        let State { ensemble, scorecard, calendar, .. } = &mut self.state;
+        match ensemble.observe(step, row, outcome).map_err(|e| inputs.error_at(origin, e))? {
+            Observed::Repeated => {}
+            Observed::Revised(first) => self.notices.add(Remark::Revised, || {
+                let key = inputs.key(&period.label, &entry.series);
+                format!("{}, {key}, from {first:?} to {outcome:?}", inputs.place(origin))
+            }),
+            Observed::New => {
+                let issued = ensemble.issued(step, row).map_err(Error::failed)?;
+                let day = &calendar[(step - ensemble.steps().start) as usize];
+                scorecard.record(issued, &day.benchmarks[row * count..][..count]);
+                self.hindsight
+                    .iter_mut()
+                    .try_for_each(|h| h.record(issued))
+                    .map_err(Error::failed)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a row that is still waiting is now given with a forecast that it did not have.
+    fn has_changed(&self, step: u64, row: usize, entry: &Entry, cast: &Cast) -> bool {
+        let ensemble = &self.state.ensemble;
+        ensemble.issued(step, row).is_ok_and(|issued| {
+            let Row { experts, values, .. } = issued.row;
+            let kept = |model: usize| {
+                Some(values[experts.binary_search(&ensemble.find(&cast.experts[model])?).ok()?])
+            };
+            let mut given = entry.models.iter().zip(&entry.values);
+            issued.outcome.is_none() && given.any(|(&model, &value)| kept(model) != Some(value))
+        })
+    }
+
+    /// Remarks on the rows that the next step will push out of a state's window.
+    fn note_expiries(&mut self) {
+        let State { ensemble, calendar, .. } = &self.state;
+        let settings = ensemble.settings();
+        let window = u64::from(settings.delay.get()) + u64::from(settings.wait);
+        if self.inputs.is_piece && calendar.len() as u64 == window {
+            let oldest = ensemble.rows(ensemble.steps().start);
+            for issued in oldest.filter(|row| row.outcome.is_none() && row.forecast.is_some()) {
+                let case = || self.inputs.key(&calendar[0].label, issued.row.series);
+                self.notices.add(Remark::Expired, case);
+            }
+        }
+    }
+
+    fn remark(&mut self, remark: Remark, period: &Period, entry: &Entry) {
+        let inputs = self.inputs;
+        self.notices.add(remark, || {
+            let (place, key) =
+                (inputs.place(entry.origin(0)), inputs.key(&period.label, &entry.series));
+            format!("{place}, {key}")
+        });
+    }
+}
+
+fn repeated(inputs: &Inputs<'_>, label: &str, entry: &Entry, expert: Expert, name: &str) -> Error {
+    let cells = (0..entry.models.len()).filter(|&cell| entry.models[cell] == expert);
+    let origins = Vec::from_iter(cells.map(|cell| entry.origin(cell)));
+    let remedy = match inputs.options.series {
+        _ if origins[0] == origins[1] => "an alias joins names that never forecast together",
+        Some(_) => "remove one",
+        None => "remove one, or name the column that tells them apart with --series",
+    };
+    let (name, key, first) =
+        (quoted(name), inputs.key(label, &entry.series), inputs.place(origins[0]));
+    let problem = format_args!("{name} already has a forecast for {key}, in {first}; {remedy}");
+    inputs.error_at(origins[1], problem)
+}

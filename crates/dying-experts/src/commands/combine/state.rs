@@ -1,0 +1,84 @@
+//! All that one run hands to the next.
+
+use std::collections::VecDeque;
+
+use de_forecast::{Ensemble, Scorecard, Settings};
+use serde::{Deserialize, Serialize};
+
+use super::InputOptions;
+use super::attendance::Attendance;
+use crate::table::Time;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct State {
+    target: String,
+    has_series: bool,
+    pub(super) ensemble: Ensemble,
+    pub(super) scorecard: Scorecard,
+    pub(super) attendance: Attendance,
+    /// One for each step that the ensemble remembers.
+    pub(super) calendar: VecDeque<Day>,
+}
+
+/// What the ensemble does not know about one of its steps.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Day {
+    pub(super) label: String,
+    pub(super) time: Time,
+    /// The benchmarks' forecasts, row after row.
+    pub(super) benchmarks: Vec<Option<f64>>,
+}
+
+impl State {
+    pub(super) fn new(settings: Settings, options: &InputOptions) -> Self {
+        Self {
+            target: options.target.trim().to_owned(),
+            has_series: options.series.is_some(),
+            ensemble: Ensemble::new(settings),
+            scorecard: Scorecard::new(settings.loss, options.benchmarks()),
+            attendance: Attendance::default(),
+            calendar: VecDeque::new(),
+        }
+    }
+
+    pub(super) fn benchmarks(&self) -> usize {
+        self.scorecard.baselines().len() - 2
+    }
+
+    /// The step that was taken at this time, if it is remembered.
+    pub(super) fn step_at(&self, time: Time) -> Option<u64> {
+        let is_earlier = |day: &Day| day.time.compare(time).is_some_and(|order| order.is_lt());
+        let place = self.calendar.partition_point(is_earlier);
+        (self.calendar.get(place)?.time == time).then(|| self.ensemble.steps().start + place as u64)
+    }
+
+    /// The choices that a state is bound to, as the command line spells them.
+    pub(super) fn choices(&self) -> [String; 9] {
+        let settings = self.ensemble.settings();
+        let flag = |is_set, name| if is_set { format!("--{name}") } else { format!("no --{name}") };
+        let benchmarks = Vec::from_iter(self.scorecard.baselines()[2..].iter().map(|b| &*b.name));
+        [
+            format!("--rule {}", settings.rule),
+            format!("--loss {}", settings.loss),
+            format!("--gradient {}", if settings.uses_gradient() { "yes" } else { "no" }),
+            format!("--delay {}", settings.delay),
+            format!("--wait {}", settings.wait),
+            format!("--target {}", self.target),
+            flag(self.has_series, "series"),
+            flag(settings.per_series, "per-series"),
+            flag(!benchmarks.is_empty(), "benchmark") + " " + &benchmarks.join(" --benchmark "),
+        ]
+        .map(|choice| choice.trim_end().to_owned())
+    }
+
+    /// Whether the parts of a stored state fit together.
+    pub(super) fn is_consistent(&self) -> bool {
+        let fits = |(step, day): (u64, &Day)| {
+            day.benchmarks.len() == self.ensemble.rows(step).count() * self.benchmarks()
+        };
+        self.scorecard.baselines().len() >= 2
+            && self.calendar.len() == self.ensemble.steps().count()
+            && self.ensemble.steps().zip(&self.calendar).all(fits)
+            && self.attendance.is_of(self.ensemble.names().len())
+    }
+}

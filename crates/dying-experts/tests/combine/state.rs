@@ -1,0 +1,229 @@
+//! A live ensemble, carried from run to run.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::ops::Range;
+use std::process::Stdio;
+
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::{Folder, panel};
+
+const LIVE: &str = "in --series s --target y --state state";
+
+/// The rows of these times, with the outcomes from `unknown` on left empty.
+fn piece(times: Range<u32>, unknown: u32) -> String {
+    let blank = |line: &str| {
+        let mut cells = Vec::from_iter(line.split(','));
+        if cells[0].parse().is_ok_and(|time: u32| time >= unknown) {
+            cells[2] = "";
+        }
+        cells.join(",") + "\n"
+    };
+    panel(times).lines().map(blank).collect()
+}
+
+fn forecasts(output: &str) -> Vec<String> {
+    output.lines().skip(1).map(|line| line.rsplit(',').next().unwrap().to_owned()).collect()
+}
+
+/// A folder whose state has forecast times 0 to 9, and whose input goes on to 11.
+fn started() -> (Folder, Vec<u8>) {
+    let folder = Folder::with(&[("in", &piece(0..10, 9))]);
+    folder.succeed(LIVE);
+    folder.write("in", &panel(9..12));
+    let state = folder.bytes("state");
+    (folder, state)
+}
+
+#[test]
+fn daily_pieces_equal_one_pass() {
+    for (options, delay) in [("", 1), ("--benchmark c", 3), ("--per-series --rule boa", 2)] {
+        let options = format!("--delay {delay} --output o {options}");
+        let folder = Folder::with(&[("whole", &piece(0..30, 30 - delay))]);
+        let whole = folder.json(&format!("whole --series s --target y {options}"));
+        let expected = forecasts(&folder.read("o"));
+        for day in 0..30u32 {
+            let due = (day + 1).saturating_sub(delay);
+            folder.write("in", &piece(day.saturating_sub(delay)..day + 1, due));
+            folder.succeed(&format!("{LIVE} {options}"));
+            assert!(expected[..2 * day as usize + 2].ends_with(&forecasts(&folder.read("o"))));
+        }
+        let mut pieces = folder.json(&format!("{LIVE} {options}"));
+        pieces["rows"] = whole["rows"].clone();
+        assert_eq!(pieces, whole, "{options}");
+    }
+}
+
+#[test]
+fn columns_may_change_their_order_and_a_model_its_name() {
+    let (folder, state) = started();
+    let expected = folder.json(LIVE);
+    let swap = |line: &str| {
+        let mut cells = Vec::from_iter(line.split(','));
+        cells[3..].reverse();
+        cells.join(",") + "\n"
+    };
+    for alias in ["a=z", "z=a"] {
+        folder.write("state", &state);
+        folder
+            .write("in", &String::from_iter(panel(9..12).replace(",a,", ",z,").lines().map(swap)));
+        assert_eq!(folder.json(&format!("{LIVE} --alias {alias}")), expected);
+    }
+}
+
+#[test]
+fn a_second_run_learns_nothing_and_loses_no_forecast() {
+    let folder = Folder::with(&[("in", &piece(0..40, 39))]);
+    let run =
+        || (folder.json(&format!("{LIVE} --output o")), folder.read("state"), folder.read("o"));
+    assert_eq!(run(), run());
+}
+
+#[test]
+fn a_preview_leaves_the_state_alone() {
+    let (folder, state) = started();
+    let preview = folder.json(&format!("{LIVE} --preview"));
+    assert_eq!(folder.bytes("state"), state);
+    assert_eq!(folder.json(LIVE), preview);
+}
+
+#[test]
+fn late_revised_and_overdue_news_is_taken_or_noticed() {
+    let folder = Folder::with(&[("in", "t,y,a,b\n1,,0,4\n2,,0,4\n3,,0,4\n")]);
+    let run = |table: &str| {
+        folder.write("in", &format!("t,y,a,b\n{table}"));
+        let notices =
+            folder.succeed("in --target y --state state --rule mlpol --wait 3 --output o").1;
+        (forecasts(&folder.read("o")).join(" "), notices)
+    };
+    run("1,,0,4\n2,,0,4\n3,,0,4\n");
+    assert_eq!(run("2,0,,\n4,,0,4\n"), ("2 0".into(), String::new()));
+    for (table, expected, notice) in [
+        ("2,4,0,4\n", "2", "from 0.0 to 4.0: the outcome has been revised"),
+        ("4,,1,4\n", "0", "the forecasts have changed"),
+        ("3.5,1,0,4\n", "", "came after its time was forecast"),
+        ("5,,0,4\n", "0", "\"1\": this row has stopped waiting"),
+        ("1,4,0,4\n6,,0,4\n", " 0", "older than the state remembers"),
+    ] {
+        let (forecasts, notices) = run(table);
+        assert!(forecasts == expected && notices.contains(notice), "{table}{forecasts}\n{notices}");
+    }
+}
+
+#[test]
+fn the_file_does_not_grow_with_settled_history() {
+    let folder = Folder::with(&[]);
+    let [short, long] = [0..100, 100..5000].map(|times| {
+        folder.write("in", &panel(times));
+        folder.succeed(LIVE);
+        folder.bytes("state").len()
+    });
+    assert!(long < short + short / 10, "{short} bytes, then {long}");
+}
+
+#[test]
+fn a_run_waits_for_another_and_then_sees_its_update() {
+    let (folder, before) = started();
+    folder.succeed(LIVE);
+    let updated = folder.bytes("state");
+    folder.write("in", &panel(12..14));
+    let expected = folder.json(LIVE);
+
+    // Stand in for a run that holds the lock while it goes from `before` to `updated`.
+    folder.write("state", &before);
+    let lock = File::open(folder.path("state.lock")).unwrap();
+    lock.lock().unwrap();
+    let mut waiting = folder.command(LIVE).spawn().unwrap();
+    let notice = BufReader::new(waiting.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(notice.contains("waiting for another run"), "{notice}");
+    folder.write("state", &updated);
+    drop(lock);
+    assert!(waiting.wait().unwrap().success());
+    assert_eq!(folder.json(LIVE), expected);
+}
+
+#[test]
+fn other_settings_and_newer_versions_are_refused() {
+    let (folder, state) = started();
+    for (options, expected) in [
+        ("--rule mean", "made with --rule auto, but this run has --rule mean"),
+        ("--loss absolute", "--loss square"),
+        ("--gradient no", "--gradient yes"),
+        ("--delay 2", "--delay 1"),
+        ("--wait 5", "--wait 20"),
+        ("--per-series", "no --per-series"),
+        ("--benchmark c", "no --benchmark"),
+    ] {
+        folder.fail(&format!("{LIVE} {options}"), 2, expected);
+    }
+    folder.fail("in --series s --target c --state state", 2, "--target y");
+    folder.write("in", "t,s,y,a\n2025-01-01,s0,1,1\n");
+    folder.fail(LIVE, 2, "where the state left off");
+    assert_eq!(folder.bytes("state"), state);
+
+    let newer = r#"{"format": "dying-experts combine state", "version": 2, "anything": []}"#;
+    folder.write("state", newer);
+    folder.fail(LIVE, 2, "has version 2");
+    assert_eq!(folder.read("state"), newer);
+}
+
+#[test]
+fn a_damaged_state_is_refused_untouched() {
+    let (folder, state) = started();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    for trial in 0..240 {
+        // The last byte is the line's end, which does not matter.
+        let (mut damaged, last) = (state.clone(), state.len() - 1);
+        let at = random.random_range(0..if trial % 3 == 0 { 90 } else { last });
+        let end = last.min(at + random.random_range(1..40));
+        match trial % 5 {
+            0 => damaged.truncate(at),
+            1 => damaged[at] ^= 1 << random.random_range(0..8),
+            2 => drop(damaged.drain(at..end)),
+            3 => damaged[at..end].fill(0),
+            _ => drop(damaged.splice(at..at, b"[7".repeat(random.random_range(1..500)))),
+        }
+        folder.write("state", &damaged);
+        folder.fail(LIVE, 2, "It has not been changed.");
+        assert_eq!(folder.bytes("state"), damaged);
+    }
+}
+
+#[test]
+fn a_killed_run_loses_nothing() {
+    let (folder, state) = started();
+    folder.write("o", "earlier");
+    let mut command = folder.command("- --series s --target y --state state --output o");
+    let mut run = command.stdin(Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so the run is under way when this returns.
+    run.stdin.as_mut().unwrap().write_all(panel(10..40_000).as_bytes()).unwrap();
+    run.kill().and_then(|()| run.wait()).unwrap();
+    assert_eq!((folder.bytes("state"), folder.read("o")), (state, "earlier".into()));
+    folder.succeed(LIVE);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_output_that_cannot_be_written_leaves_the_state_as_it_was() {
+    let (folder, state) = started();
+    for options in ["--output /dev/full", "--weights missing/w", "--plot in/plots"] {
+        folder.fail(&format!("{LIVE} {options}"), 1, "cannot write");
+        assert_eq!(folder.bytes("state"), state);
+    }
+}
+
+/// Every release must open this file. It is what the tutorial's first run with `--state` leaves.
+#[test]
+fn a_version_1_state_still_opens() {
+    let folder = Folder::with(&[
+        ("state", include_str!("../fixtures/state-v1.json")),
+        ("in", include_str!("../../../../examples/generated-sales-next-day.csv")),
+    ]);
+    let report = folder.json("in --series Shop --target Sales --benchmark Planner --state state");
+    assert_eq!(report["scored_rows"], 122);
+    // What the release that wrote the file went on to forecast.
+    let forecast = report["forecasts"][0]["forecast"].as_f64().unwrap();
+    assert!((forecast - 548.37362920324).abs() < 1e-9, "{forecast}");
+}
