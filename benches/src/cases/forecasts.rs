@@ -57,7 +57,7 @@ pub(super) fn growth(bench: &mut Bench) -> Result<(), Failure> {
     for (change, game) in [
         ("10 times the rounds", Schedule::in_cache(1024, 10 << 20)),
         ("10 times the experts", Schedule::in_cache(10_240, 10 << 20)),
-        ("K = 1000000", Schedule::in_cache(1_000_000, 16 << 20)),
+        ("K = 1000000", Schedule::in_cache(1_000_000, 32 << 20)),
     ] {
         let case = Case::new(format!("de-forecast auto, {change} / K = 1024")).per(1, "ns/cell");
         let time = |game: &Schedule| {

@@ -97,7 +97,8 @@ pub(super) fn adaptive(bench: &mut Bench) -> Result<(), Failure> {
         rounds: 776,
         nights: 128,
         leavers: 1,
-        stored: 1 << 16, mirrored: true,
+        stored: 1 << 16,
+        mirrored: true,
     };
     let ours = Ours { exact: true, ..Ours::new("adahedge", game)? };
     let case = ours.case("direct replay in vectorised C, m = 128, T = 100,104", 10.0);

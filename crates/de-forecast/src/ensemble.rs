@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::lesson::{Lesson, stake};
 use crate::passes::normalise;
-use crate::rules::AnyCombiner;
+use crate::rules::{AnyCombiner, Combiner};
 use crate::step::{Cells, RollCall, Step};
 use crate::{Error, Expert, Issued, Row, Settings};
 
@@ -21,13 +21,13 @@ use crate::{Error, Expert, Issued, Row, Settings};
 pub struct Ensemble {
     settings: Settings,
     names: Vec<String>,
-    /// By series, or one under the empty name for all of them.
-    combiners: BTreeMap<String, AnyCombiner>,
-    /// The unit of loss, a power of two that the first row with anything at stake decides.
-    unit: Option<f64>,
+    combiners: Combiners,
+    /// What losses are multiplied by: a power of two, set by the first row with anything at stake.
+    scale: Option<f64>,
     /// How many steps have left `steps`.
     forgotten: u64,
-    steps: VecDeque<Step>,
+    /// Boxed, as each is moved several times.
+    steps: VecDeque<Box<Step>>,
     /// No earlier step has an outcome that is yet to be learned.
     #[serde(skip)]
     first_unlearned: u64,
@@ -37,10 +37,17 @@ pub struct Ensemble {
     spare: Spare,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Combiners {
+    /// If each series has its own, this one stays blank, to be copied for a new series.
+    shared: AnyCombiner,
+    by_series: BTreeMap<String, AnyCombiner>,
+}
+
 /// Buffers that are kept so that a step allocates nothing.
 #[derive(Clone, Debug, Default)]
 struct Spare {
-    step: Step,
+    step: Option<Box<Step>>,
     cells: Vec<Cells>,
     rows: Vec<usize>,
     roll_call: RollCall,
@@ -65,8 +72,11 @@ impl Ensemble {
         Self {
             settings,
             names: Vec::new(),
-            combiners: BTreeMap::new(),
-            unit: None,
+            combiners: Combiners {
+                shared: settings.rule.build(&settings),
+                by_series: BTreeMap::new(),
+            },
+            scale: None,
             forgotten: 0,
             steps: VecDeque::new(),
             first_unlearned: 0,
@@ -102,6 +112,7 @@ impl Ensemble {
     }
 
     /// The steps that are still remembered, and so can take outcomes. The first of all is 0.
+    #[inline]
     pub fn steps(&self) -> std::ops::Range<u64> {
         self.forgotten..self.forgotten + self.steps.len() as u64
     }
@@ -109,7 +120,7 @@ impl Ensemble {
     /// Takes a step: learns the outcomes that are due, then forecasts all of these rows from the
     /// same state. Returns the step's number, under which its rows count from 0.
     pub fn forecast<'a>(&mut self, rows: impl IntoIterator<Item = Row<'a>>) -> Result<u64, Error> {
-        let mut step = mem::take(&mut self.spare.step);
+        let mut step = self.spare.step.take().unwrap_or_default();
         step.cells = self.spare.cells.pop().unwrap_or_default();
         step.clear();
         for row in rows {
@@ -124,7 +135,7 @@ impl Ensemble {
         {
             self.forgotten += 1;
             self.spare.recycle(&mut oldest);
-            self.spare.step = oldest;
+            self.spare.step = Some(oldest);
         }
         Ok(now)
     }
@@ -144,14 +155,14 @@ impl Ensemble {
         let step = &self.steps[self.place(self.steps().end.saturating_sub(1), row)?];
         let Some(pool) = step.cells.pool(row) else { return Ok(&[]) };
         let weights = &mut self.spare.scratch[..pool.values.len()];
-        let combiner = combiner(&mut self.combiners, &self.settings, step.series(row));
-        combiner.get().weigh(pool, weights);
+        self.combiners.of(&self.settings, step, row).weigh(pool, weights);
         normalise(weights);
         Ok(weights)
     }
 
     /// Takes in a row's outcome, at any time while its step is remembered. However early it
     /// comes, it is not used before it is due.
+    #[inline]
     pub fn observe(&mut self, step: u64, row: usize, outcome: f64) -> Result<Observed, Error> {
         self.settings.loss.check_outcome(outcome)?;
         let place = self.place(step, row)?;
@@ -171,6 +182,7 @@ impl Ensemble {
         self.settings.delay.get().into()
     }
 
+    #[inline]
     fn place(&self, step: u64, row: usize) -> Result<usize, Error> {
         let place = self.steps().contains(&step).then(|| (step - self.forgotten) as usize);
         let place = place.filter(|&place| row < self.steps[place].records.len());
@@ -186,24 +198,26 @@ impl Ensemble {
     }
 
     fn learn(&mut self, place: usize) {
-        let Self { settings, combiners, unit, spare, .. } = self;
+        let Self { settings, combiners, scale, spare, .. } = self;
         let (step, loss) = (&mut self.steps[place], settings.loss);
         spare.rows.clear();
         for (row, record) in step.records.iter_mut().enumerate() {
             let Some(outcome) = record.outcome.filter(|_| !record.settled) else { continue };
             record.settled = true;
             spare.rows.push(row);
-            *unit = unit.or_else(|| power_of_two(stake(step.cells.pool(row)?, outcome, loss)));
+            if let (None, Some(pool)) = (*scale, step.cells.pool(row)) {
+                *scale = power_of_two(stake(pool, outcome, loss).recip());
+            }
         }
         for rows in groups(&spare.rows, settings) {
-            let combiner = combiner(combiners, settings, step.series(rows[0])).get();
+            let combiner = combiners.of(settings, step, rows[0]);
             let lesson = Lesson {
                 step,
                 rows,
                 experts: spare.roll_call.take(&step.cells, rows),
                 loss,
                 gradient: settings.uses_gradient(),
-                unit: unit.unwrap_or(1.0),
+                scale: scale.unwrap_or(1.0),
                 notes: settings.rule.notes(),
                 skipped: 0,
             };
@@ -217,34 +231,33 @@ impl Ensemble {
     fn combine(&mut self, step: &mut Step, now: u64) {
         let Self { settings, combiners, spare, .. } = self;
         let width = settings.rule.notes();
-        let mut notes = mem::take(&mut step.cells.notes);
-        notes.resize(step.records.len() * width, 0.0);
+        step.cells.notes.resize(step.records.len() * width, 0.0);
         spare.rows.clear();
         spare.rows.extend((0..step.records.len()).filter(|&row| !step.records[row].settled));
         for rows in groups(&spare.rows, settings) {
-            let combiner = combiner(combiners, settings, step.series(rows[0])).get();
+            let combiner = combiners.of(settings, step, rows[0]);
             combiner.meet(now, spare.roll_call.take(&step.cells, rows));
             for &row in rows {
-                let Some(pool) = step.cells.pool(row) else { continue };
-                let notes = &mut notes[row * width..][..width];
+                let Some((pool, notes)) = step.cells.pool_and_notes(row, width) else { continue };
                 notes[0] = combiner.forecast(pool, notes, &mut spare.scratch[..pool.values.len()]);
                 step.records[row].forecast = Some(notes[0]);
             }
         }
-        step.cells.notes = notes;
     }
 
     fn is_consistent(&self) -> bool {
         let (known, rule) = (self.names.len(), self.settings.rule);
         let kind = mem::discriminant(&rule.build(&self.settings));
+        let mut combiners = self.combiners.by_series.values().chain([&self.combiners.shared]);
         self.numbers.len() == known
             && self.forgotten < u64::MAX / 2
             && self.steps.iter().all(|step| step.is_consistent(known, rule.notes()))
-            && self.combiners.values().all(|combiner| mem::discriminant(combiner) == kind)
+            && combiners.all(|combiner| mem::discriminant(combiner) == kind)
     }
 }
 
 impl Spare {
+    #[inline(always)]
     fn recycle(&mut self, step: &mut Step) {
         if step.cells.notes.capacity() > 0 {
             self.cells.push(mem::take(&mut step.cells));
@@ -260,19 +273,21 @@ fn groups<'a>(
     rows.chunks(if settings.per_series { 1 } else { usize::MAX })
 }
 
-fn combiner<'a>(
-    combiners: &'a mut BTreeMap<String, AnyCombiner>,
-    settings: &Settings,
-    series: &str,
-) -> &'a mut AnyCombiner {
-    let key = if settings.per_series { series } else { "" };
-    if !combiners.contains_key(key) {
-        combiners.insert(key.to_owned(), settings.rule.build(settings));
+impl Combiners {
+    #[inline(always)]
+    fn of(&mut self, settings: &Settings, step: &Step, row: usize) -> &mut dyn Combiner {
+        if !settings.per_series {
+            return self.shared.get();
+        }
+        let series = step.series(row);
+        if !self.by_series.contains_key(series) {
+            self.by_series.insert(series.to_owned(), self.shared.clone());
+        }
+        self.by_series.get_mut(series).expect("it has just been put there").get()
     }
-    combiners.get_mut(key).expect("it has just been put there")
 }
 
-/// The power of two at or below a number. Dividing by it changes no digit.
+/// The power of two at or below a number. Multiplying by it changes no digit.
 fn power_of_two(number: f64) -> Option<f64> {
     number.is_normal().then(|| f64::from_bits(number.to_bits() & f64::INFINITY.to_bits()))
 }

@@ -4,7 +4,7 @@ use de_core::Availabilities;
 
 use crate::passes::{exponentiate, normalise, sum};
 use crate::step::{Cells, Pool};
-use crate::{BestOrdering, Error, Expert, Issued, Loss};
+use crate::{BestOrdering, Error, Issued, Loss};
 
 /// Keeps every scored row, to find the best ordering and the best fixed mix.
 #[derive(Clone, Debug)]
@@ -95,7 +95,7 @@ impl Hindsight {
         let (mut loss, mut slopes, mut present) = (0.0, vec![0.0; weights.len()], Vec::new());
         for (pool, outcome) in self.examples() {
             present.clear();
-            present.extend(pool.experts.iter().map(|&expert: &Expert| weights[expert]));
+            present.extend(pool.experts.iter().map(|&expert| weights[expert]));
             let (forecast, total) = (pool.blend(&present), sum(&present));
             loss += self.loss.of(forecast, outcome);
             let slope = self.loss.slope(forecast, outcome) / total;

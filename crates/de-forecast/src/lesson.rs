@@ -1,19 +1,24 @@
 //! What a rule learns from: the rows of one step whose outcomes have come due.
 
+use crate::passes::greater;
 use crate::step::{Pool, Step};
 use crate::{Expert, Loss};
+
+/// No row counts for more than this, once scaled, so that sums of squares stay finite.
+const MOST_AT_STAKE: f64 = 1e100;
 
 /// Rows that were forecast together.
 #[derive(Clone, Copy)]
 pub(crate) struct Lesson<'a> {
     pub(crate) step: &'a Step,
+    /// Each has a forecast and an outcome.
     pub(crate) rows: &'a [usize],
     /// Everyone who is present in one of the rows.
     pub(crate) experts: &'a [Expert],
     pub(crate) loss: Loss,
     pub(crate) gradient: bool,
-    /// Rules square their losses, so these are counted in a unit that keeps them near 1.
-    pub(crate) unit: f64,
+    /// Rules square their losses, so these are multiplied by what keeps them near 1.
+    pub(crate) scale: f64,
     /// How many notes each row has, and how many of them are not this rule's to read.
     pub(crate) notes: usize,
     pub(crate) skipped: usize,
@@ -37,18 +42,32 @@ impl<'a> Lesson<'a> {
         Self { skipped: self.skipped + note, ..self }
     }
 
-    #[inline(always)]
-    pub(crate) fn examples(self) -> impl Iterator<Item = Example<'a>> {
-        /// No row counts for more units than this, so that sums of squares stay finite.
-        const MOST_UNITS: f64 = 1e100;
-        let Self { step, loss, gradient, unit, notes, skipped, .. } = self;
-        self.rows.iter().filter_map(move |&row| {
-            let (pool, outcome) = (step.cells.pool(row)?, step.records[row].outcome?);
-            let notes = &step.cells.notes[row * notes..][skipped..notes];
-            let scale = unit.max(stake(pool, outcome, loss) * MOST_UNITS.recip()).recip();
-            Some(Example { pool, notes, outcome, loss, gradient, scale })
-        })
+    pub(crate) fn examples(self) -> Examples<'a> {
+        Examples(self)
     }
+}
+
+/// The rows of a lesson that are still to come.
+pub(crate) struct Examples<'a>(Lesson<'a>);
+
+impl<'a> Iterator for Examples<'a> {
+    type Item = Example<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Example<'a>> {
+        let Lesson { step, loss, gradient, scale, notes, skipped, .. } = self.0;
+        let row = *self.0.rows.split_off_first()?;
+        let (pool, outcome) = (step.cells.pool(row)?, step.records[row].outcome?);
+        let notes = &step.cells.notes[row * notes..][skipped..notes];
+        let stake = stake(pool, outcome, loss);
+        let scale = if stake * scale > MOST_AT_STAKE { damped(stake) } else { scale };
+        Some(Example { pool, notes, outcome, loss, gradient, scale })
+    }
+}
+
+#[cold]
+fn damped(stake: f64) -> f64 {
+    MOST_AT_STAKE / stake
 }
 
 /// A ceiling on every loss in a row, and on every difference along a tangent.
@@ -56,7 +75,7 @@ impl<'a> Lesson<'a> {
 pub(crate) fn stake(pool: Pool<'_>, outcome: f64, loss: Loss) -> f64 {
     let range = pool.greatest - pool.least;
     let at = |end| loss.of(end, outcome) + loss.slope(end, outcome).abs() * range;
-    at(pool.least).max(at(pool.greatest))
+    greater(at(pool.least), at(pool.greatest))
 }
 
 impl Example<'_> {

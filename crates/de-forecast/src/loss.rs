@@ -58,12 +58,14 @@ impl Loss {
     }
 
     /// Refuses an outcome that this loss cannot score.
+    #[inline]
     pub fn check_outcome(self, value: f64) -> Result<(), Error> {
         let divides = self != Self::PERCENTAGE || value.abs() >= LARGEST.recip();
         (self.admits(value) && divides).then_some(()).ok_or(Error::BadOutcome { value, loss: self })
     }
 
     /// Whether this loss can score the forecast.
+    #[inline]
     pub fn admits(self, forecast: f64) -> bool {
         if self == Self::LOG { (0.0..=1.0).contains(&forecast) } else { forecast.abs() <= LARGEST }
     }

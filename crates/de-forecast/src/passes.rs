@@ -1,5 +1,7 @@
 //! Sums and extremes along a row, in a fixed order that the compiler can vectorise.
 
+use std::cmp::Ordering;
+
 const LANES: usize = 8;
 
 /// Evaluates the body, and all that is inlined into it, with this processor's widest vectors.
@@ -58,13 +60,19 @@ pub(crate) fn greatest_by(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
 
 #[inline(always)]
 pub(crate) fn extremes(values: &[f64]) -> (f64, f64) {
-    (-greatest_by(values, |value| -value), greatest_by(values, |value| value))
+    let least = reduce((values, values), f64::INFINITY, |value, _| value, lesser);
+    (least, greatest_by(values, |value| value))
 }
 
 /// One instruction, which `f64::max` is not, as it must look for NaN.
 #[inline(always)]
 pub(crate) fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
+}
+
+#[inline(always)]
+pub(crate) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
 }
 
 /// Makes weights sum to 1. If there is none, all become equal.
@@ -89,6 +97,15 @@ pub(crate) fn exponentiate(logarithms: &mut [f64]) {
 pub(crate) fn middles(values: &[f64], scratch: &mut [f64]) -> (f64, f64) {
     let count = values.len();
     scratch[..count].copy_from_slice(values);
-    let (below, &mut upper, _) = scratch[..count].select_nth_unstable_by(count / 2, f64::total_cmp);
+    let order = |a: &f64, b: &f64| {
+        if a < b {
+            Ordering::Less
+        } else if a > b {
+            Ordering::Greater
+        } else {
+            Ordering::Equal
+        }
+    };
+    let (below, &mut upper, _) = scratch[..count].select_nth_unstable_by(count / 2, order);
     (if count % 2 == 1 { upper } else { greatest_by(below, |value| value) }, upper)
 }

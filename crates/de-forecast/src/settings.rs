@@ -18,7 +18,8 @@ pub struct Settings {
     pub delay: NonZeroU32,
     /// For how many steps more a row waits for a late outcome. By default 20.
     pub wait: u32,
-    /// Whether each series has weights of its own. By default all share theirs.
+    /// Whether each series has weights of its own. By default all share theirs. With this,
+    /// a step should have at most one row of each series.
     pub per_series: bool,
 }
 

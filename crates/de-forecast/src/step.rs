@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::passes::{dot, extremes, sum, widened};
+use crate::passes::{dot, extremes, greater, lesser, sum, widened};
 use crate::{Error, Expert, Loss};
 
 /// The experts' forecasts of one outcome.
@@ -67,7 +67,7 @@ impl Pool<'_> {
     /// Rounding must not lead outside the experts' range, least of all when they agree.
     #[inline(always)]
     pub(crate) fn confine(self, forecast: f64) -> f64 {
-        forecast.max(self.least).min(self.greatest)
+        lesser(greater(forecast, self.least), self.greatest)
     }
 }
 
@@ -106,7 +106,17 @@ struct Extent {
     greatest: f64,
 }
 
+impl Extent {
+    #[inline(always)]
+    fn pool<'a>(&self, experts: &'a [Expert], values: &'a [f64]) -> Option<Pool<'a>> {
+        let Self { cells, least, greatest } = self.clone();
+        let (experts, values) = (&experts[cells.clone()], &values[cells]);
+        (!experts.is_empty()).then_some(Pool { experts, values, least, greatest })
+    }
+}
+
 impl Step {
+    #[inline]
     pub(crate) fn clear(&mut self) {
         self.records.clear();
         self.names.clear();
@@ -152,6 +162,7 @@ impl Step {
 }
 
 impl Cells {
+    #[inline]
     pub(crate) fn clear(&mut self) {
         self.rows.clear();
         self.experts.clear();
@@ -162,26 +173,39 @@ impl Cells {
     /// The experts of a row, unless it has none or they have been dropped.
     #[inline(always)]
     pub(crate) fn pool(&self, row: usize) -> Option<Pool<'_>> {
-        let Extent { cells, least, greatest } = self.rows.get(row)?.clone();
-        let (experts, values) = (&self.experts[cells.clone()], &self.values[cells]);
-        (!experts.is_empty()).then_some(Pool { experts, values, least, greatest })
+        self.rows.get(row)?.pool(&self.experts, &self.values)
+    }
+
+    /// The same, with the row's notes, of which each row has `width`.
+    #[inline(always)]
+    pub(crate) fn pool_and_notes(
+        &mut self,
+        row: usize,
+        width: usize,
+    ) -> Option<(Pool<'_>, &mut [f64])> {
+        let pool = self.rows.get(row)?.pool(&self.experts, &self.values)?;
+        Some((pool, &mut self.notes[row * width..][..width]))
     }
 
     /// Returns how many are present.
+    #[inline(always)]
     pub(crate) fn push(&mut self, row: Row<'_>, known: usize, loss: Loss) -> Result<usize, Error> {
         let (Row { experts, values, .. }, row, start) = (row, self.rows.len(), self.values.len());
         if experts.len() != values.len() {
             return Err(Error::WrongLength { row, experts: experts.len(), values: values.len() });
         }
-        if widened!(is_ascending_below(experts, known) && sum(values).is_finite()) {
+        let (mut least, mut greatest) = (0.0, 0.0);
+        let is_tidy = widened!({
+            (least, greatest) = extremes(values);
+            !values.is_empty() && is_ascending_below(experts, known) && sum(values).is_finite()
+        });
+        if is_tidy {
             self.experts.extend_from_slice(experts);
             self.values.extend_from_slice(values);
         } else {
-            self.push_untidy(experts, values, known)?;
+            (least, greatest) = self.push_untidy(experts, values, known)?;
         }
         let (experts, values) = (&self.experts[start..], &self.values[start..]);
-        let (least, greatest) =
-            if values.is_empty() { (0.0, 0.0) } else { widened!(extremes(values)) };
         if !(loss.admits(least) && loss.admits(greatest))
             && let Some(cell) = values.iter().position(|&value| !loss.admits(value))
         {
@@ -196,15 +220,18 @@ impl Cells {
         Ok(values.len())
     }
 
+    /// Sorts the cells and drops the absent. Returns the extremes.
+    #[inline(never)]
     fn push_untidy(
         &mut self,
         experts: &[Expert],
         values: &[f64],
         known: usize,
-    ) -> Result<(), Error> {
+    ) -> Result<(f64, f64), Error> {
         let row = self.rows.len();
         let mut cells = Vec::from_iter(experts.iter().copied().zip(values.iter().copied()));
-        cells.sort_unstable_by_key(|&(expert, _)| expert);
+        // The stable sort is quick on a few ascending runs, which is what late joiners make.
+        cells.sort_by_key(|&(expert, _)| expert);
         if let Some(&(expert, _)) = cells.last().filter(|(expert, _)| *expert >= known) {
             return Err(Error::UnknownExpert { row, expert });
         }
@@ -214,15 +241,20 @@ impl Cells {
         cells.retain(|(_, value)| value.is_finite());
         self.experts.extend(cells.iter().map(|&(expert, _)| expert));
         self.values.extend(cells.iter().map(|&(_, value)| value));
-        Ok(())
+        let values = &self.values[self.values.len() - cells.len()..];
+        Ok(if values.is_empty() { (0.0, 0.0) } else { extremes(values) })
     }
 }
 
 #[inline(always)]
 fn is_ascending_below(experts: &[Expert], known: usize) -> bool {
     let Some((&last, rest)) = experts.split_last() else { return true };
-    // Without an early exit the loop is vectorised.
-    rest.iter().zip(&experts[1..]).fold(last < known, |ascending, (a, b)| ascending & (a < b))
+    // The top bit is set by a huge number or by a descent. Without comparisons this is vectorised well.
+    let bits = rest
+        .iter()
+        .zip(&experts[1..])
+        .fold(0, |bits, (&a, &b)| bits | a | b.wrapping_sub(a).wrapping_sub(1));
+    last < known && bits.leading_zeros() > 0
 }
 
 /// Finds everyone who is present in some rows.
@@ -235,7 +267,15 @@ pub(crate) struct RollCall {
 
 impl RollCall {
     /// In ascending order.
+    #[inline(always)]
     pub(crate) fn take<'a>(&'a mut self, cells: &'a Cells, rows: &[usize]) -> &'a [Expert] {
+        match rows {
+            &[only] => cells.pool(only).map_or(&[], |pool| pool.experts),
+            _ => self.unite(cells, rows),
+        }
+    }
+
+    fn unite<'a>(&'a mut self, cells: &'a Cells, rows: &[usize]) -> &'a [Expert] {
         let mut lists = rows.iter().filter_map(|&row| cells.pool(row)).map(|pool| pool.experts);
         let first = lists.next().unwrap_or_default();
         let mut others = lists.filter(|&experts| experts != first).peekable();

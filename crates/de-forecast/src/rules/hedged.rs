@@ -20,9 +20,11 @@ pub(crate) struct Hedged {
     damping: f64,
     /// Made when the first experts are met.
     player: Option<Player>,
-    /// By the player's numbers, which count the experts in the order in which they came.
+    /// By expert: the player's number for it, which counts the experts in order of arrival.
+    numbers: Vec<Option<usize>>,
+    /// By the player's number.
     guests: Vec<Guest>,
-    /// The last step at which the player's experts were all present, if they still are its experts.
+    /// When all of the player's experts were last present, which spares a visit to each guest.
     full_house: Option<u64>,
     /// Whether a round has told the experts apart.
     started: bool,
@@ -39,11 +41,11 @@ struct Guest {
 /// The player's dense rows, and where each expert sits in them. All follows from the rest.
 #[derive(Clone, Debug, Default)]
 struct Seating {
-    numbers: std::collections::HashMap<Expert, usize>,
+    /// Empty when out of date.
     experts: Vec<Expert>,
     /// By expert. An entry counts only if that seat holds the expert.
     seats: Vec<usize>,
-    /// Empty when out of date.
+    /// Likewise empty when out of date.
     weights: Vec<f64>,
     losses: Vec<f64>,
     next: Vec<usize>,
@@ -51,27 +53,8 @@ struct Seating {
 
 impl Seating {
     #[inline(always)]
-    fn seat(&self, expert: Expert) -> Option<usize> {
+    fn find(&self, expert: Expert) -> Option<usize> {
         self.seats.get(expert).copied().filter(|&seat| self.experts.get(seat) == Some(&expert))
-    }
-
-    /// Seats those of the experts who have no seat yet. Only experts that a row has named are
-    /// looked up, so a damaged state cannot ask for memory.
-    #[inline(always)]
-    fn find(&mut self, experts: &[Expert]) {
-        let needed = experts[experts.len() - 1] + 1;
-        if self.seats.len() < needed {
-            self.seats.resize(needed, 0);
-            self.index();
-        }
-    }
-
-    fn index(&mut self) {
-        for (seat, &expert) in self.experts.iter().enumerate() {
-            if let Some(entry) = self.seats.get_mut(expert) {
-                *entry = seat;
-            }
-        }
     }
 }
 
@@ -87,6 +70,7 @@ impl Hedged {
             delay: delay.into(),
             damping: if settings.uses_gradient() { f64::from(delay).recip() } else { 1.0 },
             player: None,
+            numbers: Vec::new(),
             guests: Vec::new(),
             full_house: None,
             started: false,
@@ -94,64 +78,63 @@ impl Hedged {
         }
     }
 
-    /// Brings the seating up to date with the player, as after a change or a restart.
-    fn reseat(&mut self) {
-        let Self { seating, guests, .. } = self;
-        let present = self.player.as_ref().map_or(&[][..], Player::present);
-        seating.experts.clear();
-        seating.experts.extend(present.iter().map(|&n| guests.get(n).map_or(0, |g| g.expert)));
-        seating.weights.clear();
-        seating.index();
+    /// Makes the seating again, after a change of experts or a restart.
+    #[inline(always)]
+    fn seat(&mut self) {
+        let Self { player: Some(player), guests, seating, .. } = self else { return };
+        if seating.experts.is_empty() {
+            let guests = player.present().iter().map(|&number| guests.get(number));
+            seating.experts.extend(guests.map(|guest| guest.map_or(0, |guest| guest.expert)));
+            seating.weights.clear();
+            seating.seats.resize(self.numbers.len(), 0);
+            for (seat, &expert) in seating.experts.iter().enumerate() {
+                seating.seats.get_mut(expert).into_iter().for_each(|entry| *entry = seat);
+            }
+        }
     }
 
-    #[inline(always)]
-    fn ensure_seated(&mut self, experts: &[Expert]) {
-        if self.seating.experts.is_empty() {
-            self.reseat();
+    /// Lists, by the player's numbers, those who are present and those whose news is not yet due.
+    fn call_roll(&mut self, step: u64, experts: &[Expert]) {
+        let Self { numbers, guests, seating: Seating { next, .. }, .. } = self;
+        numbers.resize(numbers.len().max(experts[experts.len() - 1] + 1), None);
+        next.clear();
+        for &expert in experts {
+            let number = numbers[expert].unwrap_or(usize::MAX).min(guests.len());
+            guests.resize(guests.len().max(number + 1), Guest { expert, last_seen: step });
+            (numbers[expert], guests[number].last_seen) = (Some(number), step);
+            next.push(number);
         }
-        self.seating.find(experts);
+        let full_house = self.full_house.take().unwrap_or(0);
+        for &number in self.player.iter().flat_map(Player::present) {
+            if let Some(guest) = guests.get_mut(number).filter(|guest| guest.last_seen < step) {
+                guest.last_seen = guest.last_seen.max(full_house);
+                next.extend((step.saturating_sub(guest.last_seen) < self.delay).then_some(number));
+            }
+        }
     }
 }
 
 impl Combiner for Hedged {
     fn meet(&mut self, step: u64, experts: &[Expert]) {
-        self.ensure_seated(experts);
+        self.seat();
         if self.seating.experts == experts {
             self.full_house = Some(step);
             return;
         }
-        let Self { guests, seating: Seating { numbers, next, .. }, .. } = self;
-        if numbers.is_empty() {
-            numbers.extend(guests.iter().map(|guest| guest.expert).zip(0..));
-        }
-        next.clear();
-        for &expert in experts {
-            let number = *numbers.entry(expert).or_insert(guests.len());
-            guests.resize(guests.len().max(number + 1), Guest { expert, last_seen: step });
-            guests[number].last_seen = step;
-            next.push(number);
-        }
-        let build = || self.rule.build(&Setting::new(experts.len())).ok().map(Player::new);
-        self.player = self.player.take().or_else(build);
-        let Some(player) = &mut self.player else { return };
-        let full_house = self.full_house.take().unwrap_or(0);
-        for &number in player.present() {
-            let Some(guest) = guests.get_mut(number).filter(|guest| guest.last_seen < step) else {
-                continue;
-            };
-            guest.last_seen = guest.last_seen.max(full_house);
-            if step.saturating_sub(guest.last_seen) < self.delay {
-                next.push(number);
+        self.call_roll(step, experts);
+        self.seating.experts.clear();
+        match &mut self.player {
+            // Only a damaged state is refused, and then those without a seat get no weight.
+            Some(player) => drop(player.set_present(&self.seating.next)),
+            None => {
+                self.player = self.rule.build(&Setting::new(experts.len())).ok().map(Player::new)
             }
         }
-        // Only a damaged state is refused, and then those without a seat get no weight.
-        let _ = player.set_present(next);
-        self.reseat();
     }
 
     #[inline(always)]
     fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
-        self.ensure_seated(pool.experts);
+        self.seat();
         let seating = &mut self.seating;
         if let Some(player) = self.player.as_ref().filter(|_| seating.weights.is_empty()) {
             seating.weights.resize(seating.experts.len(), 0.0);
@@ -164,12 +147,12 @@ impl Combiner for Hedged {
             return weights.copy_from_slice(&seating.weights);
         }
         for (weight, &expert) in weights.iter_mut().zip(pool.experts) {
-            *weight = seating.seat(expert).map_or(0.0, |seat| seating.weights[seat]);
+            *weight = seating.find(expert).map_or(0.0, |seat| seating.weights[seat]);
         }
     }
 
     fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
-        self.ensure_seated(lesson.experts);
+        self.seat();
         let (Some(player), seating) = (&mut self.player, &mut self.seating) else { return };
         seating.losses.clear();
         seating.losses.resize(seating.experts.len(), 0.0);
@@ -180,7 +163,7 @@ impl Combiner for Hedged {
                 continue;
             }
             for (&expert, regret) in example.pool.experts.iter().zip(regrets) {
-                if let Some(seat) = seating.seat(expert) {
+                if let Some(seat) = seating.find(expert) {
                     seating.losses[seat] -= regret;
                 }
             }

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::Columns;
 use crate::lesson::Lesson;
-use crate::passes::{greater, mean, widened};
+use crate::passes::{lesser, mean, widened};
 use crate::step::Pool;
 
 /// What a lesson leaves of those before it: a memory of ten.
@@ -35,7 +35,7 @@ impl Skill {
             weights.iter_mut().zip(pool.values).zip(own).zip(pooled)
         {
             // The ceiling keeps the power, times any forecast, finite.
-            let ratio = -greater(-(*pooled + prior) / (*own + PRIOR_RATIO * prior), -1e15);
+            let ratio = lesser((*pooled + prior) / (*own + PRIOR_RATIO * prior), 1e15);
             let (square, distance) = (ratio * ratio, (value - median) * closeness);
             *weight = (square * square) * (square * square) / (1.0 + distance * distance);
         }

@@ -102,7 +102,9 @@ fn mutate(value: &mut Value, random: &mut impl Rng) {
         }
         Value::Array(items) if random.random() => items.extend(items.last().cloned()),
         Value::Array(items) => drop(items.pop()),
-        Value::Object(fields) => mutate(fields.values_mut().choose(random).unwrap(), random),
+        Value::Object(fields) if !fields.is_empty() => {
+            mutate(fields.values_mut().choose(random).unwrap(), random)
+        }
         Value::Bool(flag) => *flag = !*flag,
         _ if value.is_f64() => {
             *value = [0.0, -1.0, 1e308, -1e308][random.random_range(0..4)].into()
@@ -121,7 +123,7 @@ fn a_damaged_ensemble_is_refused_or_carries_on() {
         let stored = serde_json::to_value(&ensemble).unwrap();
         for _ in 0..400 {
             let mut damaged = stored.clone();
-            let part = ["combiners", "steps", "forgotten", "unit"].choose(&mut random).unwrap();
+            let part = ["combiners", "steps", "forgotten", "scale"].choose(&mut random).unwrap();
             mutate(&mut damaged[part], &mut random);
             match serde_json::from_value::<Ensemble>(damaged) {
                 Ok(mut ensemble) => drop(play_on(&mut ensemble, &panel[8..])),

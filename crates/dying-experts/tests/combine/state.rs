@@ -214,7 +214,8 @@ fn an_output_that_cannot_be_written_leaves_the_state_as_it_was() {
     }
 }
 
-/// Every release must open this file. It is what the tutorial's first run with `--state` leaves.
+/// Every release must open this file, so once released it is never made again. It is what
+/// `combine examples/generated-sales.csv` leaves, with the options below.
 #[test]
 fn a_version_1_state_still_opens() {
     let folder = Folder::with(&[

@@ -99,7 +99,8 @@ fn a_renamed_model_leaves_and_joins_until_an_alias_joins_the_names() {
 
 #[test]
 fn the_report_says_why_a_model_has_no_weight_and_who_won() {
-    let table = "t,y,good,bad,gone,notes,oracle\n1,0,1,5,3,x,0\n2,0,1,5,,y,0\n3,0,1,5,,z,0\n";
+    let table =
+        "t,y,good,bad,gone,notes,mute,oracle\n1,0,1,5,3,x,,0\n2,0,1,5,,y,,0\n3,0,1,5,,z,,0\n";
     let folder = Folder::with(&[("in", table)]);
     let (report, _) =
         folder.succeed("in --target y --rule mlpol --exclude notes --benchmark oracle");
@@ -108,6 +109,7 @@ fn the_report_says_why_a_model_has_no_weight_and_who_won() {
     // The pool's mean losses sum to 35/3 + 26, and the two models differ by 72.
     assert!(line("bad").ends_with("behind good by 191.2 points of skill"), "{report}");
     assert_eq!(line("Excluded"), "Excluded: notes");
+    assert_eq!(line("Never"), "Never present: mute");
     assert!(line("The benchmark").contains("oracle did better"), "{report}");
 
     folder.write("in", "t,y,a,b\n1,0,-1,2\n2,0,-2,2\n3,0,2,-2\n");
@@ -122,6 +124,15 @@ fn empty_rows_and_infinite_forecasts_get_a_notice() {
     assert!(notices.contains("line 2, \"1\": nobody forecasts"), "{notices}");
     assert!(notices.contains("line 3: an infinite forecast counts as absent"), "{notices}");
     assert_eq!(folder.read("o"), "t,y,forecast\n1,1,\n2,1,3\n");
+}
+
+#[test]
+fn a_name_typed_in_two_ways_gets_a_notice() {
+    let table = "t,s,y,m,v\n1,Bern,1,Zoë,1\n1,bern.,1,Zoe\u{308},2\n1,Basel,1,Max,3\n";
+    let folder = Folder::with(&[("in", table)]);
+    let (_, notices) = folder.succeed("in --series s --target y --model m --value v");
+    assert!(notices.contains("\"Bern\" and \"bern.\": these count as two series"), "{notices}");
+    assert!(notices.contains("\"Zoë\": these count as two models"), "{notices}");
 }
 
 #[test]

@@ -32,11 +32,12 @@ struct Held {
 }
 
 impl Inputs<'_> {
-    /// Gives every period to a session. `start` is called again if the rows have to be sorted.
+    /// Gives every period to a session, and returns it with all the models that were named.
+    /// `start` is called again if the rows have to be sorted.
     pub(super) fn read<'s>(
         &self,
         mut start: impl FnMut() -> Result<Session<'s>>,
-    ) -> Result<Session<'s>> {
+    ) -> Result<(Session<'s>, Cast)> {
         let (blank, held) = self.hold()?;
         let first = &self.sheets[0];
         let begin = || Ok((blank.clone(), start()?, 0));
@@ -60,8 +61,7 @@ impl Inputs<'_> {
                 "note: {place}: an infinite forecast counts as absent ({count} in all)"
             ));
         }
-        session.excluded = pass.cast.excluded;
-        Ok(session)
+        Ok((session, pass.cast))
     }
 
     /// Reads all files but the first.

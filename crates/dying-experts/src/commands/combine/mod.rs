@@ -15,6 +15,7 @@ mod report;
 mod report_text;
 mod session;
 mod sheet;
+mod spellings;
 mod state;
 mod state_file;
 mod tables;
@@ -139,8 +140,9 @@ pub(crate) fn execute(args: &Args) -> Result<()> {
         state = file.resume(state)?;
     }
     let inputs = Inputs::open(&args.inputs, &state.ensemble, state_file.is_some())?;
-    let mut session = inputs.read(|| Session::start(state.clone(), &inputs, &args.outputs))?;
-    let report = session.report()?;
+    let (mut session, cast) =
+        inputs.read(|| Session::start(state.clone(), &inputs, &args.outputs))?;
+    let report = session.report(cast)?;
 
     // The state goes last. If anything before it fails, the same command can be run again.
     let state = session.commit()?;

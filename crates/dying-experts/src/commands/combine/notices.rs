@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::spellings::Spellings;
 use crate::output::notice;
+use crate::table::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Remark {
+    TwinSeries,
+    TwinModels,
     Nobody,
     Unmatched,
     Revised,
@@ -18,6 +22,8 @@ pub(super) enum Remark {
 impl Remark {
     fn text(self) -> &'static str {
         match self {
+            Self::TwinSeries => "these count as two series; if they are one, spell them alike",
+            Self::TwinModels => "these count as two models; if they are one, give --alias",
             Self::Nobody => "nobody forecasts this row, so its forecast is empty",
             Self::Unmatched => "this outcome matches no row of forecasts",
             Self::Revised => "the outcome has been revised, but the first one stands",
@@ -36,6 +42,13 @@ pub(super) struct Notices(BTreeMap<Remark, (u64, String)>);
 impl Notices {
     pub(super) fn add(&mut self, remark: Remark, case: impl FnOnce() -> String) {
         self.0.entry(remark).or_insert_with(|| (0, case())).0 += 1;
+    }
+
+    /// Remarks on a name if it is the twin of an earlier one.
+    pub(super) fn twins(&mut self, remark: Remark, name: &str, earlier: &mut Spellings) {
+        if let Some(twin) = earlier.twin(name) {
+            self.add(remark, || format!("{} and {}", quoted(twin), quoted(name)));
+        }
     }
 
     pub(super) fn print(&self) {

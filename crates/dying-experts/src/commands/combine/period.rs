@@ -56,7 +56,7 @@ pub(super) struct Period {
     len: usize,
     /// Empty while the series come in the same order as in the period before.
     places: HashMap<String, usize>,
-    /// How many of `entries` are known to have distinct series.
+    /// How many `entries` still have the series of the period before, which are distinct.
     distinct: usize,
 }
 
@@ -75,6 +75,11 @@ impl Period {
 
     pub(super) fn is_at(&self, label: &str, time: Time) -> bool {
         self.time == time && (time != Time::Text || self.label == label)
+    }
+
+    /// Whether its series are those that the period before began with.
+    pub(super) fn is_as_before(&self) -> bool {
+        self.len <= self.distinct
     }
 
     pub(super) fn entries(&self) -> &[Entry] {

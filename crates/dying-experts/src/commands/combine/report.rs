@@ -6,6 +6,7 @@ use de_forecast::{Comparison, Hindsight, Loss, Rule};
 use serde::Serialize;
 
 use super::State;
+use super::cast::Cast;
 use super::trace::latest_weights;
 use crate::error::Result;
 
@@ -26,6 +27,7 @@ pub(super) struct Report {
     /// The heaviest first, and then those who left last.
     pub(super) experts: Vec<Member>,
     pub(super) excluded: Vec<String>,
+    pub(super) never_present: Vec<String>,
     /// The rows that wait for an outcome, since the last time that has all of its own.
     pub(super) forecasts: Vec<Forecast>,
     #[serde(skip)]
@@ -77,12 +79,13 @@ impl Report {
         state: &mut State,
         rows: u64,
         hindsight: Option<&Hindsight>,
-        excluded: Vec<String>,
+        mut cast: Cast,
         lists_all: bool,
     ) -> Result<Self> {
         let weights = latest_weights(state)?;
         let State { ensemble, scorecard, .. } = &*state;
         let (settings, names) = (ensemble.settings(), ensemble.names());
+        cast.experts.retain(|name| ensemble.find(name).is_none());
         let comparisons = Vec::from_iter(scorecard.baselines().iter().map(Versus::new));
         Ok(Self {
             rule: settings.rule,
@@ -97,7 +100,8 @@ impl Report {
             best_expert: scorecard.best_expert().and_then(|expert| names.get(expert)).cloned(),
             hindsight: hindsight.filter(|h| h.rows() > 0).map(|h| Best::new(h, names)),
             experts: members(state, &weights),
-            excluded,
+            excluded: cast.excluded,
+            never_present: cast.experts,
             forecasts: forecasts(state),
             lists_all,
         })

@@ -85,10 +85,13 @@ impl Report {
         if self.experts.len() > most {
             writeln!(f, "and {} more, which --all-experts lists", self.experts.len() - most)?;
         }
-        self.excluded
-            .chunks(MOST_NAMES)
-            .take(most)
-            .try_for_each(|names| writeln!(f, "Excluded: {}", list(names)))
+        for (heading, names) in
+            [("Excluded", &self.excluded), ("Never present", &self.never_present)]
+        {
+            let mut lines = names.chunks(MOST_NAMES).take(most);
+            lines.try_for_each(|names| writeln!(f, "{heading}: {}", list(names)))?;
+        }
+        Ok(())
     }
 
     fn open_rows(&self, f: &mut Formatter) -> Result {

@@ -9,6 +9,7 @@ use super::cast::Cast;
 use super::notices::{Notices, Remark};
 use super::period::{Entry, Period};
 use super::report::Report;
+use super::spellings::Spellings;
 use super::state::Day;
 use super::tables::Tables;
 use super::trace::Trace;
@@ -30,7 +31,7 @@ pub(super) struct Session<'a> {
     trace: Option<Trace>,
     hindsight: Option<Hindsight>,
     notices: Notices,
-    pub(super) excluded: Vec<String>,
+    series: Spellings,
 }
 
 impl<'a> Session<'a> {
@@ -50,7 +51,7 @@ impl<'a> Session<'a> {
             trace: options.plot.is_some().then(Trace::default),
             hindsight: options.hindsight.then(|| Hindsight::new(state.ensemble.settings().loss)),
             notices: Notices::default(),
-            excluded: Vec::new(),
+            series: Spellings::default(),
             state,
         })
     }
@@ -71,10 +72,12 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(super) fn report(&mut self) -> Result<Report> {
+    pub(super) fn report(&mut self, cast: Cast) -> Result<Report> {
+        let (mut models, names) = (Spellings::default(), self.state.ensemble.names());
+        names.iter().for_each(|name| self.notices.twins(Remark::TwinModels, name, &mut models));
         self.notices.print();
-        let (hindsight, excluded) = (self.hindsight.as_ref(), std::mem::take(&mut self.excluded));
-        Report::new(&mut self.state, self.rows, hindsight, excluded, self.options.all_experts)
+        let hindsight = self.hindsight.as_ref();
+        Report::new(&mut self.state, self.rows, hindsight, cast, self.options.all_experts)
     }
 
     /// Puts the outputs in place.
@@ -93,6 +96,7 @@ impl<'a> Session<'a> {
     /// A new time: forecast it, and only then look at its outcomes.
     fn advance(&mut self, period: &mut Period, cast: &Cast) -> Result<()> {
         self.introduce(period, cast);
+        self.note_twins(period);
         let listed = || period.entries().iter().filter(|entry| entry.listed);
         for entry in period.entries().iter().filter(|e| !e.listed && e.outcome.is_some()) {
             self.remark(Remark::Unmatched, period, entry);
@@ -216,6 +220,19 @@ impl<'a> Session<'a> {
             let mut given = entry.models.iter().zip(&entry.values);
             issued.outcome.is_none() && given.any(|(&model, &value)| kept(model) != Some(value))
         })
+    }
+
+    /// Shared weights care only whether the rows of one time belong together.
+    fn note_twins(&mut self, period: &Period) {
+        if period.is_as_before() {
+            return;
+        }
+        if !self.state.ensemble.settings().per_series {
+            self.series = Spellings::default();
+        }
+        for entry in period.entries() {
+            self.notices.twins(Remark::TwinSeries, &entry.series, &mut self.series);
+        }
     }
 
     /// Remarks on the rows that the next step will push out of a state's window.
