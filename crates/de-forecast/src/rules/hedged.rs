@@ -127,7 +127,7 @@ impl Combiner for Hedged {
             // Only a damaged state is refused, and then those without a seat get no weight.
             Some(player) => drop(player.set_present(&self.seating.next)),
             None => {
-                self.player = self.rule.build(&Setting::new(experts.len())).ok().map(Player::new)
+                self.player = self.rule.build(&Setting::new(experts.len())).ok().map(Player::new);
             }
         }
     }

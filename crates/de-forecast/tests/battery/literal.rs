@@ -312,7 +312,7 @@ impl Literal for Auto {
             let credit = if so_far > 0.0 { (10.0 * so_far / worth).min(1.0) } else { 1.0 };
             self.top.head_start = so_far.max(credit * worth);
             (0..7).for_each(|m| {
-                self.top.regrets[m].push(credit * regret(settings, notes[0], notes[1 + m], y))
+                self.top.regrets[m].push(credit * regret(settings, notes[0], notes[1 + m], y));
             });
             gains.push(-credit * slope(settings.loss, notes[5], y) * notes[8]);
         }

@@ -103,11 +103,11 @@ fn mutate(value: &mut Value, random: &mut impl Rng) {
         Value::Array(items) if random.random() => items.extend(items.last().cloned()),
         Value::Array(items) => drop(items.pop()),
         Value::Object(fields) if !fields.is_empty() => {
-            mutate(fields.values_mut().choose(random).unwrap(), random)
+            mutate(fields.values_mut().choose(random).unwrap(), random);
         }
         Value::Bool(flag) => *flag = !*flag,
         _ if value.is_f64() => {
-            *value = [0.0, -1.0, 1e308, -1e308][random.random_range(0..4)].into()
+            *value = [0.0, -1.0, 1e308, -1e308][random.random_range(0..4)].into();
         }
         _ => *value = [0, 1, 7, 1000, 1u64 << 40][random.random_range(0..5)].into(),
     }
