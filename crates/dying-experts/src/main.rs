@@ -1,12 +1,9 @@
 //! Online learning and forecast combination when experts leave, sleep or join.
 
 mod commands;
-#[allow(dead_code)]
 mod error;
 mod experiments;
-#[allow(dead_code, unused_imports)]
 mod output;
-#[allow(dead_code, unused_imports)]
 mod table;
 
 use std::process::ExitCode;

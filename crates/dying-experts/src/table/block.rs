@@ -30,11 +30,6 @@ impl Block {
         (0..self.len()).map(|index| self.row(index))
     }
 
-    /// Every row's [`Row::numbers`], one row after another.
-    pub(crate) fn numbers(&self) -> &[f64] {
-        &self.numbers
-    }
-
     /// Empties the block and keeps its memory.
     pub(super) fn reset(&mut self, shape: (usize, usize)) {
         self.shape = shape;

@@ -3,7 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use super::summary::Summary;
-use crate::output::printable;
+use crate::output::{count, number, printable};
 
 /// The experts that are listed. `--json` has them all.
 const MOST_LISTED: usize = 12;
@@ -112,17 +112,5 @@ impl Report<'_> {
             writeln!(f, "and {} more, which --json lists", rest.len())?;
         }
         Ok(())
-    }
-}
-
-fn count(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn number(value: f64) -> String {
-    if value == 0.0 || (0.01..1e9).contains(&value.abs()) {
-        format!("{value:.4}")
-    } else {
-        format!("{value:.3e}")
     }
 }
