@@ -1,5 +1,7 @@
 //! Tables written cell by cell, in full precision and safe to open in a spreadsheet.
 
+mod flush;
+
 use std::io;
 use std::path::{Path, PathBuf};
 

@@ -82,6 +82,21 @@ fn a_second_run_learns_nothing_and_loses_no_forecast() {
 }
 
 #[test]
+fn dates_filled_in_ahead_wait_for_their_forecasts() {
+    let blanks =
+        |times: Range<u32>| String::from_iter(times.map(|time| format!("{time},s0,,,,,\n")));
+    let folder = Folder::with(&[("in", &(piece(0..10, 9) + &blanks(10..60)))]);
+    folder.succeed(&format!("{LIVE} --delay 2"));
+    // A blank time that has passed still counts towards the delay.
+    let sheet = panel(0..10) + &blanks(10..11) + panel(11..13).split_once('\n').unwrap().1;
+    folder.write("in", &(sheet.clone() + &blanks(13..60)));
+    folder.write("whole", &sheet);
+    let (live, whole) = (format!("{LIVE} --delay 2"), "whole --series s --target y --delay 2");
+    assert_eq!(folder.json(&live)["experts"], folder.json(whole)["experts"]);
+    assert_eq!(folder.json(&live)["times"], 13);
+}
+
+#[test]
 fn a_preview_leaves_the_state_alone() {
     let (folder, state) = started();
     let preview = folder.json(&format!("{LIVE} --preview"));
@@ -212,6 +227,21 @@ fn an_output_that_cannot_be_written_leaves_the_state_as_it_was() {
         folder.fail(&format!("{LIVE} {options}"), 1, "cannot write");
         assert_eq!(folder.bytes("state"), state);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_disk_too_full_for_the_state_replaces_nothing() {
+    let (folder, state) = started();
+    folder.write("o", "earlier");
+    // One block is room for the output alone. With its signal ignored, the limit gives an error.
+    let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" combine {LIVE} --output o");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_dying-experts")]).current_dir(folder.path(""));
+    let run = shell.output().unwrap();
+    assert!(String::from_utf8(run.stderr).unwrap().contains("cannot write state"));
+    assert_eq!(run.status.code(), Some(1));
+    assert_eq!((folder.bytes("state"), folder.read("o")), (state, "earlier".into()));
 }
 
 /// Every release must open this file, so once released it is never made again. It is what

@@ -143,11 +143,6 @@ pub(crate) fn execute(args: &Args) -> Result<()> {
     let (mut session, cast) =
         inputs.read(|| Session::start(state.clone(), &inputs, &args.outputs))?;
     let report = session.report(cast)?;
-
-    // The state goes last. If anything before it fails, the same command can be run again.
-    let state = session.commit()?;
-    if let Some(file) = state_file.filter(|_| !args.preview) {
-        file.save(&state)?;
-    }
+    session.commit(state_file.as_ref().filter(|_| !args.preview))?;
     if args.outputs.json { output::print_json(&report) } else { output::print(&report) }
 }

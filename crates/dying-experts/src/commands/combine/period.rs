@@ -86,6 +86,11 @@ impl Period {
         &self.entries[..self.len]
     }
 
+    /// The rows to forecast, without those that have only an outcome from the file of outcomes.
+    pub(super) fn listed(&self) -> impl Iterator<Item = &Entry> {
+        self.entries().iter().filter(|entry| entry.listed)
+    }
+
     pub(super) fn entries_mut(&mut self) -> &mut [Entry] {
         &mut self.entries[..self.len]
     }
@@ -157,6 +162,10 @@ impl Entry {
                 values: &self.values[cells],
             })
         })
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.models.is_empty() && self.outcome.is_none()
     }
 
     /// The line that gave the value in this place.

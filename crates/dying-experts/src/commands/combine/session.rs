@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::io::Write;
+use std::path::Path;
 
 use de_forecast::{Expert, Hindsight, Observed, Row};
 
@@ -13,9 +15,9 @@ use super::spellings::Spellings;
 use super::state::Day;
 use super::tables::Tables;
 use super::trace::Trace;
-use super::{Inputs, OutputOptions, State, plots};
+use super::{Inputs, OutputOptions, State, StateFile, plots};
 use crate::error::{Error, Result};
-use crate::output::{create_dir, write_file};
+use crate::output::{OutputFile, create_dir};
 use crate::table::{Time, quoted};
 
 pub(super) struct Session<'a> {
@@ -26,6 +28,9 @@ pub(super) struct Session<'a> {
     resumed_at: Option<Time>,
     /// The ensemble's number for each place in `Cast::experts`, once it has forecast.
     numbers: Vec<Option<Expert>>,
+    /// The latest times, if their rows are blank. They become steps only if something follows,
+    /// because a spreadsheet often has its dates filled in far ahead.
+    blanks: Vec<(String, Time)>,
     rows: u64,
     tables: Tables,
     trace: Option<Trace>,
@@ -46,6 +51,7 @@ impl<'a> Session<'a> {
             options,
             resumed_at: state.calendar.back().map(|day| day.time),
             numbers: Vec::new(),
+            blanks: Vec::new(),
             rows: 0,
             tables: Tables::create(inputs, options, state.ensemble.steps().start > 0)?,
             trace: options.plot.is_some().then(Trace::default),
@@ -57,7 +63,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn take(&mut self, period: &mut Period, cast: &Cast) -> Result<()> {
-        self.rows += period.entries().iter().filter(|entry| entry.listed).count() as u64;
+        self.rows += period.listed().count() as u64;
         match self.resumed_at.map(|latest| period.time.compare(latest)) {
             None | Some(Some(Ordering::Greater)) => self.advance(period, cast),
             Some(Some(_)) => self.revisit(period, cast),
@@ -80,31 +86,57 @@ impl<'a> Session<'a> {
         Report::new(&mut self.state, self.rows, hindsight, cast, self.options.all_experts)
     }
 
-    /// Puts the outputs in place.
-    pub(super) fn commit(mut self) -> Result<State> {
+    /// Puts the outputs in place, and then the state. All are drafted first, so a full disk
+    /// replaces nothing; and as the state goes last, a run that fails can be repeated.
+    pub(super) fn commit(mut self, state_file: Option<&StateFile>) -> Result<()> {
+        let mut drafts = Vec::new();
         if let Some((folder, trace)) = self.options.plot.as_ref().zip(self.trace) {
             let target = self.inputs.key_columns().pop().unwrap_or_default();
             let figures = plots::figures(&trace.finish(&mut self.state)?, &self.state, target);
             for (name, figure) in plots::NAMES.into_iter().zip(figures) {
-                write_file(&folder.join(name), &figure.to_png().map_err(Error::failed)?)?;
+                drafts.push(draft(&folder.join(name), &figure.to_png().map_err(Error::failed)?)?);
             }
         }
+        if let Some(file) = state_file {
+            drafts.push(draft(file.path(), StateFile::encode(&self.state)?.as_bytes())?);
+        }
         self.tables.commit()?;
-        Ok(self.state)
+        drafts.into_iter().try_for_each(OutputFile::commit)
     }
 
     /// A new time: forecast it, and only then look at its outcomes.
     fn advance(&mut self, period: &mut Period, cast: &Cast) -> Result<()> {
         self.introduce(period, cast);
         self.note_twins(period);
-        let listed = || period.entries().iter().filter(|entry| entry.listed);
         for entry in period.entries().iter().filter(|e| !e.listed && e.outcome.is_some()) {
             self.remark(Remark::Unmatched, period, entry);
         }
-        if listed().next().is_none() {
-            return Ok(());
+        let mut step = None;
+        if period.listed().any(|entry| !entry.is_blank()) {
+            for (label, time) in std::mem::take(&mut self.blanks) {
+                let mut blank = Period::new();
+                blank.reset(&label, time);
+                self.forecast(&blank)?;
+            }
+            step = Some(self.forecast(period)?);
+        } else if period.listed().next().is_some() {
+            self.blanks.push((period.label.clone(), period.time));
         }
+        for (row, entry) in period.listed().enumerate() {
+            if entry.models.is_empty() {
+                self.remark(Remark::Nobody, period, entry);
+            }
+            step.into_iter().try_for_each(|step| self.observe(step, row, period, entry))?;
+            self.tables.write(period, entry, &mut self.state.ensemble, step.zip(Some(row)))?;
+        }
+        let mut trace = self.trace.iter_mut().filter(|_| step.is_some());
+        trace.try_for_each(|trace| trace.follow(&mut self.state))
+    }
+
+    /// Takes a step, and returns its number.
+    fn forecast(&mut self, period: &Period) -> Result<u64> {
         self.note_expiries();
+        let listed = || period.listed();
         let State { ensemble, attendance, calendar, .. } = &mut self.state;
         let rows =
             listed().map(|e| Row { series: &e.series, experts: &e.models, values: &e.values });
@@ -127,15 +159,7 @@ impl<'a> Session<'a> {
             benchmarks.extend((0..self.state.benchmarks()).map(forecast));
         }
         self.state.calendar.push_back(Day { label, time: period.time, benchmarks });
-
-        for (row, entry) in listed().enumerate() {
-            if entry.models.is_empty() {
-                self.remark(Remark::Nobody, period, entry);
-            }
-            self.observe(step, row, period, entry)?;
-            self.tables.write(period, entry, &mut self.state.ensemble, Some((step, row)))?;
-        }
-        self.trace.iter_mut().try_for_each(|trace| trace.follow(&mut self.state))
+        Ok(step)
     }
 
     /// A time that an earlier run has passed. Its forecasts stand, but outcomes may be new.
@@ -155,10 +179,10 @@ impl<'a> Session<'a> {
                     }
                     self.observe(step, row, period, entry)?;
                 }
+                None if entry.is_blank() => {}
                 None if is_forgotten => self.remark(Remark::Forgotten, period, entry),
                 None if entry.listed => self.remark(Remark::Backdated, period, entry),
-                None if entry.outcome.is_some() => self.remark(Remark::Unmatched, period, entry),
-                None => {}
+                None => self.remark(Remark::Unmatched, period, entry),
             }
             if entry.listed {
                 self.tables.write(period, entry, &mut self.state.ensemble, ticket)?;
@@ -257,6 +281,11 @@ impl<'a> Session<'a> {
             format!("{place}, {key}")
         });
     }
+}
+
+fn draft(path: &Path, contents: &[u8]) -> Result<OutputFile> {
+    let mut file = OutputFile::create(path)?;
+    file.write_all(contents).map(|()| file).map_err(Error::writing(path))
 }
 
 fn repeated(inputs: &Inputs<'_>, label: &str, entry: &Entry, expert: Expert, name: &str) -> Error {

@@ -75,12 +75,16 @@ impl StateFile {
         }
     }
 
-    pub(super) fn save(&self, state: &State) -> Result<()> {
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The text of the file.
+    pub(super) fn encode(state: &State) -> Result<String> {
         let state = serde_json::value::to_raw_value(state).map_err(Error::failed)?;
         let crc32 = crc32fast::hash(state.get().as_bytes());
         let envelope = Envelope { format: FORMAT, version: VERSION, crc32, state: &state };
-        let text = serde_json::to_string(&envelope).map_err(Error::failed)? + "\n";
-        output::write_file(&self.path, text.as_bytes())
+        Ok(serde_json::to_string(&envelope).map_err(Error::failed)? + "\n")
     }
 
     fn read(&self, file: File) -> Result<State> {

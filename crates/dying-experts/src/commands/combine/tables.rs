@@ -117,7 +117,9 @@ impl Tables {
     }
 
     pub(super) fn commit(self) -> Result<()> {
-        [self.weights, self.forecasts].into_iter().flatten().try_for_each(CsvFile::commit)
+        let mut files = Vec::from_iter([self.forecasts, self.weights].into_iter().flatten());
+        files.iter_mut().try_for_each(CsvFile::flush)?;
+        files.into_iter().try_for_each(CsvFile::commit)
     }
 }
 
