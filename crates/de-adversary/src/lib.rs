@@ -20,6 +20,7 @@ mod dying;
 mod losses;
 mod parameter;
 mod parameters;
+pub mod sleeping;
 mod stream;
 
 pub use dying::{

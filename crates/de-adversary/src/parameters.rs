@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
+use de_core::Rate;
 use serde::{Deserialize, Serialize};
 
 use crate::ParameterError;
@@ -197,6 +198,11 @@ impl Parameters {
     /// `experts`, from 2 to [`MAX_EXPERTS`].
     pub fn experts(&self) -> Result<usize, ParameterError> {
         Ok(self.required("experts", 2..=MAX_EXPERTS as u64)? as usize)
+    }
+
+    /// `rate`, if set.
+    pub fn rate(&self) -> Result<Option<Rate>, ParameterError> {
+        self.read("rate", "a number above 0", |rate| Rate::new(rate.number()?).ok())
     }
 
     /// `rounds`, from 1 to [`MAX_ROUNDS`].

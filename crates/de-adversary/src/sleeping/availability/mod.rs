@@ -1,0 +1,78 @@
+//! Who is up in each round, and the list from which experiment files and the tests know the processes.
+
+mod correlated;
+mod independent;
+mod markov;
+mod mortal;
+mod pairs;
+
+use rand::distr::Bernoulli;
+
+pub use self::correlated::Correlated;
+pub use self::independent::Independent;
+pub use self::markov::Markov;
+pub use self::mortal::Mortal;
+pub use self::pairs::Pairs;
+use crate::{ParameterError, Parameters, Stream};
+
+/// A class of availability processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Law {
+    /// The set that is up is drawn afresh each round, from one distribution.
+    Iid,
+    /// Components only leave.
+    Dying,
+    /// Anything that does not react to the learner.
+    Any,
+}
+
+/// A random sequence of sets of components.
+pub trait Availability: Send {
+    /// Writes which components are up in the next round.
+    fn draw(&mut self, stream: &mut Stream, up: &mut [bool]);
+
+    /// The class that it belongs to.
+    fn law(&self) -> Law {
+        Law::Any
+    }
+
+    /// The chance that a component is up, if it is the same in every round.
+    fn chance(&self, _component: usize) -> Option<f64> {
+        None
+    }
+
+    /// Into how many pairs it splits the components, if exactly one pair is up each round.
+    fn pairs(&self) -> Option<usize> {
+        None
+    }
+}
+
+/// Starts a process afresh for each game.
+pub(super) type Starter = Box<dyn Fn() -> Box<dyn Availability> + Send + Sync>;
+
+type Built = Result<Starter, ParameterError>;
+
+/// Reads a process over this many components.
+pub type AvailabilityRecipe = fn(usize, &Parameters) -> Built;
+
+/// Every availability process, under its name.
+pub const AVAILABILITIES: &[(&str, AvailabilityRecipe)] = &[
+    ("independent", independent::read),
+    ("correlated", correlated::read),
+    ("markov", markov::read),
+    ("mortal", mortal::read),
+    ("pairs", pairs::read),
+];
+
+fn starter(process: impl Availability + Clone + Sync + 'static) -> Starter {
+    Box::new(move || Box::new(process.clone()))
+}
+
+fn coin(name: &'static str, chance: f64) -> Result<Bernoulli, ParameterError> {
+    ParameterError::unless_probability(name, chance)?;
+    Ok(Bernoulli::new(chance).expect("the chance was checked"))
+}
+
+fn read_chance(parameters: &Parameters) -> Result<f64, ParameterError> {
+    Ok(parameters.fraction("chance")?.unwrap_or(0.5))
+}

@@ -1,0 +1,84 @@
+//! Partial-feedback learners in full-information games.
+
+use de_core::{Error, Expert, LossRange, Turnover};
+
+use super::{Game, Oracle, Player, Recipe, Setting, Singles};
+use crate::{ParameterError, Parameters, Stream};
+
+/// A partial-feedback learner as a [`de_core::Learner`], so that it can face the dying-experts adversaries.
+///
+/// It still sees only what its feedback reveals. An absent expert has no loss in those games, so under full
+/// feedback it is shown as 0. The weights are all on the expert that was drawn: an adversary that reads them
+/// knows the draw, which no bound on a randomised learner allows for.
+pub struct Guest {
+    game: Game,
+    up: Vec<bool>,
+    row: Vec<f64>,
+}
+
+impl Guest {
+    /// A `player` that was built for this many single experts.
+    pub fn new(experts: usize, player: Player) -> Self {
+        let game = Game::new(Box::new(Singles(experts)), vec![player]);
+        let mut guest = Self { game, up: vec![true; experts], row: vec![0.0; experts] };
+        guest.offer();
+        guest
+    }
+
+    /// Builds one of the [`LEARNERS`](super::LEARNERS). If it asks, it is told that nobody sleeps.
+    pub fn read(
+        recipe: Recipe,
+        experts: usize,
+        rounds: u64,
+        parameters: &Parameters,
+        stream: Stream,
+    ) -> Result<Self, ParameterError> {
+        let setting = Setting { shape: Singles(experts).shape(), rounds, awake_chances: &|| vec![1.0; experts] };
+        Ok(Self::new(experts, recipe(&setting, parameters, stream)?))
+    }
+
+    fn offer(&mut self) {
+        self.game.withdraw();
+        self.game.offer(&self.up).expect("there is a flag for each expert");
+    }
+
+    fn played(&self) -> Expert {
+        self.game.players()[0].action()[0]
+    }
+}
+
+impl de_core::Learner for Guest {
+    fn experts(&self) -> usize {
+        self.game.awake().len()
+    }
+
+    fn weights_into(&self, out: &mut [f64]) {
+        for (weight, &expert) in out.iter_mut().zip(self.game.awake()) {
+            *weight = f64::from(expert == self.played());
+        }
+    }
+
+    fn learn(&mut self, losses: &[f64]) -> f64 {
+        self.game.awake().iter().zip(losses).for_each(|(&expert, &loss)| self.row[expert] = loss);
+        let paid = self.row[self.played()];
+        self.game.settle(&self.row).expect("the losses were checked against the range");
+        self.offer();
+        paid
+    }
+
+    fn turn_over(&mut self, change: &Turnover) {
+        change.leavers().for_each(|expert| (self.up[expert], self.row[expert]) = (false, 0.0));
+        change.joiners().for_each(|expert| self.up[expert] = true);
+        self.offer();
+    }
+
+    fn loss_range(&self) -> LossRange {
+        LossRange::Unit
+    }
+
+    fn check(&self, change: &Turnover) -> Result<(), Error> {
+        let seen = self.up.len();
+        let stranger = change.joiners().find(|&expert| expert >= seen);
+        stranger.map_or(Ok(()), |expert| Err(Error::UnknownExpert { expert, seen }))
+    }
+}

@@ -1,0 +1,72 @@
+use de_core::bounds::ln_factorial;
+use de_core::{Adaptive, AtNight, Rate, Tuning};
+
+use super::sampling::Sampled;
+use super::{Built, Setting, read_rate};
+use crate::sleeping::{Bandit, Guarantee, Law, Learner, Menu, Player, Seen, bounds};
+use crate::{ParameterError, Parameters, Stream};
+
+/// A bandit for arms that leave for good: the hand-over rule, fed the played arm's loss over its chance.
+///
+/// While arms only leave, this is EXP4 over all K! orderings at O(K) a round, and has
+/// [`bounds::dying_bandit`]. An arm that returns has kept its standing against the learner; no bound covers that.
+#[derive(Clone, Debug)]
+pub struct DyingBandit {
+    hedge: Sampled<Adaptive>,
+    rate: Rate,
+    at_night: AtNight,
+    /// The played arm's place among the awake, and the chance that it had.
+    played: (usize, f64),
+}
+
+impl DyingBandit {
+    /// Theory suggests [`bounds::bandit_rate`] for K! policies.
+    pub fn new(arms: usize, rate: Rate, stream: Stream) -> Result<Self, ParameterError> {
+        Self::at_night(arms, rate, AtNight::HandOver, stream)
+    }
+
+    /// The baseline EXP3, which drops a leaver's weight and so has no bound once an arm leaves.
+    pub fn exp3(arms: usize, rate: Rate, stream: Stream) -> Result<Self, ParameterError> {
+        Self::at_night(arms, rate, AtNight::Renormalise, stream)
+    }
+
+    fn at_night(arms: usize, rate: Rate, at_night: AtNight, stream: Stream) -> Result<Self, ParameterError> {
+        let hedge = Adaptive::at_night(arms, Tuning::Constant(rate), at_night).map_err(|error| {
+            ParameterError { name: "experts", value: arms.to_string(), rule: format!("valid: {error}") }
+        })?;
+        Ok(Self { hedge: Sampled::new(hedge, stream), rate, at_night, played: (0, 1.0) })
+    }
+}
+
+pub(super) fn read(setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
+    let arms = setting.singles()?;
+    let rate = read_rate(parameters, bounds::bandit_rate(ln_factorial(arms), arms, setting.rounds))?;
+    Ok(Player::new(DyingBandit::new(arms, rate, stream)?))
+}
+
+pub(super) fn read_exp3(setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
+    let arms = setting.singles()?;
+    let rate = read_rate(parameters, bounds::bandit_rate((arms as f64).ln(), arms, setting.rounds))?;
+    Ok(Player::new(DyingBandit::exp3(arms, rate, stream)?))
+}
+
+impl Learner for DyingBandit {
+    type Feedback = Bandit;
+
+    fn choose(&mut self, menu: &mut Menu, action: &mut Vec<usize>) {
+        self.played = self.hedge.draw(menu.awake());
+        action.push(menu.awake()[self.played.0]);
+    }
+
+    fn learn(&mut self, _: &Menu, seen: Seen<'_, Bandit>) {
+        if let Some((_, loss)) = seen.losses().next() {
+            let (place, chance) = self.played;
+            self.hedge.learn([(place, loss / chance)].into_iter());
+        }
+    }
+
+    fn guarantee(&self, rounds: u64) -> Option<Guarantee> {
+        let regret = bounds::dying_bandit(self.hedge.experts(), rounds, self.rate);
+        (self.at_night == AtNight::HandOver).then_some(Guarantee { regret, assumes: Law::Dying })
+    }
+}

@@ -1,0 +1,44 @@
+use de_core::Rate;
+use de_core::bounds::{hedge, tight_rate};
+
+use super::sampling::AwakeWeights;
+use super::{Built, Setting, finite, read_rate};
+use crate::sleeping::{Full, Guarantee, Law, Learner, Menu, Player, Seen};
+use crate::{Parameters, Stream};
+
+/// EWSA (Kanade, McMahan and Bryan, 2009): Hedge over all experts, renormalised on the awake.
+///
+/// It sees the sleepers' losses, which Neu and Valko call a cheat. Under i.i.d. availability it has Hedge's
+/// bound, [`de_core::bounds::hedge`]. It plays single experts, in O(d) a round.
+#[derive(Clone, Debug)]
+pub struct Ewsa(AwakeWeights);
+
+impl Ewsa {
+    /// Theory suggests [`de_core::bounds::tight_rate`].
+    pub fn new(experts: usize, rate: Rate, stream: Stream) -> Self {
+        Self(AwakeWeights::new(experts, finite(rate), stream))
+    }
+}
+
+pub(super) fn read(setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
+    let experts = setting.singles()?;
+    let rate = read_rate(parameters, tight_rate((experts as f64).ln(), setting.rounds))?;
+    Ok(Player::new(Ewsa::new(experts, rate, stream)))
+}
+
+impl Learner for Ewsa {
+    type Feedback = Full;
+
+    fn choose(&mut self, menu: &mut Menu, action: &mut Vec<usize>) {
+        action.push(self.0.draw(menu.awake()));
+    }
+
+    fn learn(&mut self, _: &Menu, seen: Seen<'_, Full>) {
+        seen.losses().for_each(|(expert, loss)| self.0.totals[expert] += loss);
+    }
+
+    fn guarantee(&self, rounds: u64) -> Option<Guarantee> {
+        let regret = hedge((self.0.totals.len() as f64).ln(), rounds, Rate::nearest(self.0.rate));
+        Some(Guarantee { regret, assumes: Law::Iid })
+    }
+}

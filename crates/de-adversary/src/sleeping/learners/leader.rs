@@ -1,0 +1,56 @@
+//! The choice that the whole Follow the Perturbed Leader family shares.
+
+use de_core::Rate;
+
+use super::finite;
+use super::noise::Noise;
+use crate::Stream;
+use crate::sleeping::{BATCH, Menu};
+
+/// Plays the available action that minimises `rate * totals - Z`, with Z fresh Exp(1) draws.
+/// The family's members differ only in what they add to the totals.
+#[derive(Clone, Debug)]
+pub(super) struct PerturbedLeader {
+    pub(super) rate: Rate,
+    /// Each component's summed loss estimates.
+    pub(super) totals: Vec<f64>,
+    noise: Noise,
+    costs: Vec<f64>,
+}
+
+impl PerturbedLeader {
+    pub(super) fn new(components: usize, rate: Rate, stream: Stream) -> Self {
+        Self { rate, totals: vec![0.0; components], noise: Noise::new(stream), costs: Vec::new() }
+    }
+
+    pub(super) fn choose(&mut self, menu: &mut Menu, action: &mut Vec<usize>) {
+        self.next_round();
+        let costs = self.perturbed_costs::<1>(menu.awake());
+        menu.cheapest(costs.as_flattened(), action);
+    }
+
+    /// Call before a round's first [`draw_batch`](Self::draw_batch).
+    pub(super) fn next_round(&mut self) {
+        self.noise.next_round();
+    }
+
+    /// Several independent draws of what `choose` might have played.
+    pub(super) fn draw_batch(&mut self, menu: &mut Menu, actions: &mut [Vec<usize>; BATCH]) {
+        let costs = self.perturbed_costs(menu.awake());
+        menu.cheapest_of_each(costs, actions);
+    }
+
+    /// Adds one estimate for each component.
+    pub(super) fn add(&mut self, estimates: &[f64]) {
+        self.totals.iter_mut().zip(estimates).for_each(|(total, estimate)| *total += estimate);
+    }
+
+    fn perturbed_costs<const LANES: usize>(&mut self, awake: &[usize]) -> &[[f64; LANES]] {
+        self.costs.resize(awake.len() * LANES, 0.0);
+        for (lanes, &component) in self.costs.as_chunks_mut().0.iter_mut().zip(awake) {
+            *lanes = [finite(self.rate) * self.totals[component]; LANES];
+        }
+        self.noise.perturb(&mut self.costs);
+        self.costs.as_chunks().0
+    }
+}

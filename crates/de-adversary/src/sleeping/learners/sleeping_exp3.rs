@@ -1,0 +1,165 @@
+use std::collections::BTreeMap;
+
+use de_core::Rate;
+
+use super::sampling::AwakeWeights;
+use super::{Built, Setting, finite, read_rate};
+use crate::sleeping::{Bandit, Learner, Menu, Player, Seen, bounds};
+use crate::{ParameterError, Parameters, Stream};
+
+/// What [`SleepingExp3`] takes the law of the awake set to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    /// Arms are awake independently, each as often as it has been so far. A round costs O(K).
+    Independent,
+    /// Each set is as likely as it has been frequent so far. A round costs O(K) for each distinct set.
+    Joint,
+}
+
+/// Sleeping-EXP3 (Saha, Gaillard and Valko, 2020), whose regret is of order `sqrt(T)` under i.i.d. availability.
+///
+/// It samples exponential weights renormalised on the awake. The played arm's loss is divided by its chance of
+/// being played, averaged over availability, plus a term that shrinks as the law is learnt. For independent
+/// arms the paper samples that average and proves [`bounds::sleeping_exp3`]; here it is integrated.
+#[derive(Clone, Debug)]
+pub struct SleepingExp3 {
+    pub(super) weights: AwakeWeights,
+    history: History,
+    caution: f64,
+    twice_ln_horizon: f64,
+    rounds: u64,
+    /// Each arm's weight over the played arm's.
+    ratios: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+enum History {
+    /// How often each arm was awake.
+    Arms(Vec<f64>),
+    /// How often each set was.
+    Sets(BTreeMap<Vec<usize>, f64>),
+}
+
+impl SleepingExp3 {
+    /// `caution` is a factor from 0 to 1 on the shrinking term. Theory has it at 1, and suggests
+    /// [`bounds::sleeping_exp3_rate`].
+    pub fn new(
+        arms: usize,
+        horizon: u64,
+        model: Model,
+        rate: Rate,
+        caution: f64,
+        stream: Stream,
+    ) -> Result<Self, ParameterError> {
+        ParameterError::unless_probability("caution", caution)?;
+        Ok(Self {
+            weights: AwakeWeights::new(arms, finite(rate), stream),
+            history: match model {
+                Model::Independent => History::Arms(vec![0.0; arms]),
+                Model::Joint => History::Sets(BTreeMap::new()),
+            },
+            caution,
+            twice_ln_horizon: 2.0 * (horizon.max(1) as f64).ln(),
+            rounds: 0,
+            ratios: vec![0.0; arms],
+        })
+    }
+
+    /// The paper's lambda.
+    fn margin(&self) -> f64 {
+        let (arms, share) = (self.ratios.len() as f64, self.twice_ln_horizon / self.rounds as f64);
+        self.caution * (4.0 * arms * share.sqrt() + 8.0 / 3.0 * arms * share).min(1.0)
+    }
+}
+
+impl History {
+    fn add(&mut self, awake: &[usize]) {
+        match self {
+            Self::Arms(counts) => awake.iter().for_each(|&arm| counts[arm] += 1.0),
+            Self::Sets(counts) => match counts.get_mut(awake) {
+                Some(count) => *count += 1.0,
+                None => drop(counts.insert(awake.to_vec(), 1.0)),
+            },
+        }
+    }
+
+    /// The chance that `arm` is awake and drawn, given each arm's weight over its own.
+    fn chance(&self, arm: usize, ratios: &[f64], rounds: f64) -> f64 {
+        match self {
+            Self::Arms(counts) => {
+                // 1 / W is the integral of exp(-uW) over u, and under it the mean over independent arms is a
+                // product. In ln u the trapezoid rule is good to 1e-6.
+                const STEP: f64 = 0.5;
+                let integrand = |u: f64| {
+                    let others = counts.iter().zip(ratios).enumerate().filter(|&(other, _)| other != arm);
+                    let factor = |(_, (count, ratio)): (_, (&f64, &f64))| {
+                        1.0 + count / rounds * ((-u * ratio).exp() - 1.0)
+                    };
+                    u * (-u).exp() * others.map(factor).product::<f64>()
+                };
+                let integral: f64 = (-28..=5).map(|node| integrand((STEP * f64::from(node)).exp())).sum();
+                counts[arm] / rounds * STEP * integral
+            }
+            Self::Sets(counts) => {
+                let with_arm = counts.iter().filter(|(set, _)| set.contains(&arm));
+                let weight = |set: &[usize]| set.iter().map(|&other| ratios[other]).sum::<f64>();
+                with_arm.map(|(set, count)| count / weight(set)).sum::<f64>() / rounds
+            }
+        }
+    }
+}
+
+fn read(model: Model, setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
+    let arms = setting.singles()?;
+    let rate = read_rate(parameters, bounds::sleeping_exp3_rate(arms, setting.rounds))?;
+    let caution = parameters.fraction("caution")?.unwrap_or(1.0);
+    Ok(Player::new(SleepingExp3::new(arms, setting.rounds, model, rate, caution, stream)?))
+}
+
+pub(super) fn read_independent(setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
+    read(Model::Independent, setting, parameters, stream)
+}
+
+pub(super) fn read_joint(setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
+    read(Model::Joint, setting, parameters, stream)
+}
+
+impl Learner for SleepingExp3 {
+    type Feedback = Bandit;
+
+    fn choose(&mut self, menu: &mut Menu, action: &mut Vec<usize>) {
+        action.push(self.weights.draw(menu.awake()));
+    }
+
+    fn learn(&mut self, menu: &Menu, seen: Seen<'_, Bandit>) {
+        self.rounds += 1;
+        self.history.add(menu.awake());
+        let Some((arm, loss)) = seen.losses().next() else { return };
+        for (other, ratio) in self.ratios.iter_mut().enumerate() {
+            *ratio = self.weights.weight(other, self.weights.totals[arm]);
+        }
+        let chance = self.history.chance(arm, &self.ratios, self.rounds as f64);
+        // Without caution, a chance that has underflowed must not make the total infinite.
+        self.weights.totals[arm] += loss / (chance + self.margin()).max(1e-12);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_integral_is_the_mean_over_all_sets() {
+        let chances = [0.3, 1.0, 0.05, 0.6, 0.9];
+        let set_with_chance = |bits: usize| {
+            let awake = |arm: &usize| bits >> arm & 1 == 1;
+            let factor = |arm| if awake(&arm) { chances[arm] } else { 1.0 - chances[arm] };
+            ((0..5).filter(awake).collect(), (0..5).map(factor).product())
+        };
+        let sets = History::Sets((0..32).map(set_with_chance).collect());
+        for ratios in [[1.0; 5], [1.0, 0.2, 7.0, 1e-9, 300.0], [1.0, 0.0, f64::INFINITY, 1e5, 1e30]] {
+            let integrated = History::Arms(chances.to_vec()).chance(0, &ratios, 1.0);
+            assert!((integrated - sets.chance(0, &ratios, 1.0)).abs() < 1e-6, "{ratios:?}");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Sleeping experts and bandits: learners that see only some losses, and may pick only among the awake.
+//!
+//! An action is a set of *components* whose losses, each in `[0, 1]`, add up: one expert ([`Singles`]), m of d
+//! ([`Subsets`]) or a path ([`Paths`]). Each round some components are *up*, and those that some action of up
+//! components uses are *awake*. A [`Game`] owns the order of a round, and shows each [`Learner`] only the losses
+//! that its [`Feedback`] type reveals.
+//!
+//! ```
+//! use de_adversary::sleeping::{Game, Oracle, Player, Singles, SleepingCatBandit};
+//! use de_adversary::stream;
+//! use de_core::Rate;
+//!
+//! let arms = Singles(3);
+//! let learner = SleepingCatBandit::new(arms.shape(), Rate::new(0.05)?, 20, stream(1, 0))?;
+//! let mut game = Game::new(Box::new(arms), vec![Player::new(learner)]);
+//! for round in 0..2000 {
+//!     game.offer(&[round % 2 == 0, true, true])?; // the best arm sleeps half the time
+//!     let arm = game.players()[0].action()[0];
+//!     game.report(&[(arm, [0.1, 0.3, 0.9][arm])])?; // only the played arm's loss
+//! }
+//! // The best policy loses 400, and random play 1033.
+//! assert!(game.players()[0].loss() < 500.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | feedback | learners |
+//! |---|---|
+//! | [`Full`] | [`Fpl`], [`Ewsa`] |
+//! | [`Restricted`] | [`SleepingCat`], [`WeightedFpl`], [`Kleinberg`] |
+//! | [`Bandit`] | [`SleepingCatBandit`], [`SleepingExp3`], [`DyingBandit`], [`Bsfpl`], [`Uniform`] |
+//!
+//! To simulate, run a game on an [`Environment`] with a [`Policy`] as the comparator, or let a [`Scenario`] do both.
+
+mod availability;
+pub mod bounds;
+mod comparator;
+mod environment;
+mod error;
+mod feedback;
+mod game;
+mod guest;
+mod learner;
+mod learners;
+mod oracle;
+mod scenario;
+
+pub use availability::{
+    AVAILABILITIES, Availability, AvailabilityRecipe, Correlated, Independent, Law, Markov, Mortal, Pairs,
+};
+pub use comparator::Policy;
+pub use environment::Environment;
+pub use error::{GraphError, RoundError};
+pub use feedback::{Bandit, Feedback, Full, Restricted, Seen};
+pub use game::{Game, Player};
+pub use guest::Guest;
+pub use learner::{Guarantee, Learner};
+pub use learners::{
+    Bsfpl, BsfplTuning, DyingBandit, Ewsa, Fpl, Kleinberg, LEARNERS, Model, Recipe, Setting, SleepingCat,
+    SleepingCatBandit, SleepingExp3, Uniform, WeightedFpl,
+};
+pub use oracle::{BATCH, Menu, Oracle, Paths, Shape, Singles, Subsets};
+pub use scenario::{Outcome, Scenario};

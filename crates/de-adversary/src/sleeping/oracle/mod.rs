@@ -1,0 +1,127 @@
+//! The sets of actions, each known to learners only through "which is cheapest?".
+
+mod paths;
+mod read;
+mod singles;
+mod subsets;
+
+pub use paths::Paths;
+pub(super) use read::{Actions, read};
+pub use singles::Singles;
+pub use subsets::Subsets;
+
+/// How many cost vectors [`Oracle::cheapest_of_each`] takes at once: one AVX2 register of them.
+pub const BATCH: usize = 4;
+
+/// The size of a problem, which is all that tunings and bounds know of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// The number of components, d.
+    pub components: usize,
+    /// The most components in one action, m.
+    pub largest_action: usize,
+}
+
+/// A set of actions, each a set of components whose losses add up.
+///
+/// Costs and picks are *dense*: they refer to places in the list of awake components. Costs may be negative.
+pub trait Oracle: Send {
+    /// The size of the problem.
+    fn shape(&self) -> Shape;
+
+    /// Keeps to the actions whose components are all `up`, and fills the empty `awake` with the components
+    /// that some such action uses, ascending.
+    fn open(&mut self, up: &[bool], awake: &mut Vec<usize>);
+
+    /// Replaces `picks` by the open action of least cost. Some action is open.
+    fn cheapest(&mut self, costs: &[f64], picks: &mut Vec<usize>);
+
+    /// The same for several cost vectors side by side. Override it for speed: this default allocates.
+    fn cheapest_of_each(&mut self, costs: &[[f64; BATCH]], picks: &mut [Vec<usize>; BATCH]) {
+        for (lane, picks) in picks.iter_mut().enumerate() {
+            self.cheapest(&costs.iter().map(|lanes| lanes[lane]).collect::<Vec<_>>(), picks);
+        }
+    }
+}
+
+/// The actions on offer in one round.
+pub struct Menu {
+    oracle: Box<dyn Oracle>,
+    awake: Vec<usize>,
+}
+
+impl Menu {
+    pub(super) fn new(oracle: Box<dyn Oracle>) -> Self {
+        Self { oracle, awake: Vec::new() }
+    }
+
+    pub(super) fn open(&mut self, up: &[bool]) {
+        self.awake.clear();
+        self.oracle.open(up, &mut self.awake);
+    }
+
+    /// The components that some available action uses, ascending. None in an empty round.
+    pub fn awake(&self) -> &[usize] {
+        &self.awake
+    }
+
+    /// Replaces `action` by the components of the cheapest available action, given a cost for each awake one.
+    ///
+    /// # Panics
+    /// If the round is empty, or there is not one cost for each awake component.
+    pub fn cheapest(&mut self, costs: &[f64], action: &mut Vec<usize>) {
+        self.expect_costs(costs.len());
+        self.oracle.cheapest(costs, action);
+        self.name(action);
+    }
+
+    /// [`cheapest`](Self::cheapest) for several cost vectors side by side.
+    pub fn cheapest_of_each(&mut self, costs: &[[f64; BATCH]], actions: &mut [Vec<usize>; BATCH]) {
+        self.expect_costs(costs.len());
+        self.oracle.cheapest_of_each(costs, actions);
+        actions.iter_mut().for_each(|action| self.name(action));
+    }
+
+    fn expect_costs(&self, costs: usize) {
+        let awake = self.awake.len();
+        assert!(costs > 0 && costs == awake, "{costs} costs for {awake} awake components");
+    }
+
+    fn name(&self, picks: &mut [usize]) {
+        picks.iter_mut().for_each(|pick| *pick = self.awake[*pick]);
+    }
+}
+
+/// Fills `list` with the places of the true `flags`, with no branch for random flags to mispredict.
+pub(super) fn list_true(flags: &[bool], list: &mut Vec<usize>) {
+    list.resize(flags.len(), 0);
+    let mut count = 0;
+    for (place, &flag) in flags.iter().enumerate() {
+        list[count] = place;
+        count += usize::from(flag);
+    }
+    list.truncate(count);
+}
+
+/// The least cost met so far in each lane, and the place that had it. The first of equals wins.
+#[derive(Clone, Copy, Debug)]
+struct Least<const LANES: usize> {
+    costs: [f64; LANES],
+    places: [usize; LANES],
+}
+
+impl<const LANES: usize> Least<LANES> {
+    fn new(cost: f64, place: usize) -> Self {
+        Self { costs: [cost; LANES], places: [place; LANES] }
+    }
+
+    #[inline(always)]
+    fn meet(&mut self, costs: [f64; LANES], place: usize) {
+        for (lane, cost) in costs.into_iter().enumerate() {
+            // Perturbed costs are random, so a branch here would be mispredicted half the time.
+            let less = cost < self.costs[lane];
+            self.places[lane] = std::hint::select_unpredictable(less, place, self.places[lane]);
+            self.costs[lane] = if less { cost } else { self.costs[lane] };
+        }
+    }
+}
