@@ -3,6 +3,7 @@
 mod forecasts;
 mod learners;
 mod monte_carlo;
+mod sleeping;
 mod tables;
 
 use crate::{Bench, Failure};
@@ -17,6 +18,9 @@ pub const ALL: &[Cases] = &[
     learners::adaptive,
     learners::every_rule,
     learners::growth,
+    // de-adversary
+    sleeping::grids,
+    sleeping::every_learner,
     // de-bench
     monte_carlo::one_thread,
     monte_carlo::two_threads,

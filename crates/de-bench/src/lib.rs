@@ -49,7 +49,7 @@ pub use figure::{Axis, Figure, Panel, Point, Role, Series};
 pub use key::Key;
 pub use plan::{MAX_CELLS, MAX_LEARNERS, MAX_REGRETS, Plan};
 pub use protocol::{Contest, Protocol, Score, Terms, Trial};
-pub use protocols::{Briefing, FullInformation};
+pub use protocols::{Briefing, FullInformation, Sleeping};
 pub use results::{Results, Row};
 pub use seat::Seat;
 pub use shard::{Shard, Sitting, merge};

@@ -57,6 +57,11 @@ impl Trial<'_> {
     pub fn stream(&self) -> Stream {
         stream(self.seed, self.index)
     }
+
+    /// Random numbers for the learners, apart from those that the adversary draws from.
+    pub fn learners_stream(&self) -> Stream {
+        stream(!self.seed, self.index)
+    }
 }
 
 /// How one learner did in one game.

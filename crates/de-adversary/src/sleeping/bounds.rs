@@ -20,7 +20,11 @@ fn letters(shape: Shape) -> (f64, f64, f64) {
 /// It is infinite unless `m eta <= 1/2`.
 pub fn fpl(shape: Shape, best_loss: f64, rate: Rate) -> f64 {
     let ((_, m, c), eta) = (letters(shape), rate.get());
-    if m * eta > 0.5 { f64::INFINITY } else { (m * c / eta + eta * m * best_loss) / (1.0 - m * eta) }
+    if m * eta > 0.5 {
+        f64::INFINITY
+    } else {
+        (m * c / eta + eta * m * best_loss) / (1.0 - m * eta)
+    }
 }
 
 /// `sqrt(c / L)`, but no more than [`fpl`] allows.

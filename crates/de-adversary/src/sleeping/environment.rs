@@ -14,9 +14,19 @@ pub struct Environment {
 
 impl Environment {
     /// Both processes are over the same components. `stream` drives the availability.
-    pub fn new(availability: Box<dyn Availability>, losses: Box<dyn LossProcess>, stream: Stream) -> Self {
+    pub fn new(
+        availability: Box<dyn Availability>,
+        losses: Box<dyn LossProcess>,
+        stream: Stream,
+    ) -> Self {
         let components = losses.experts();
-        Self { availability, losses, stream, up: vec![false; components], row: vec![0.0; components] }
+        Self {
+            availability,
+            losses,
+            stream,
+            up: vec![false; components],
+            row: vec![0.0; components],
+        }
     }
 
     pub(super) fn components(&self) -> usize {

@@ -4,7 +4,9 @@
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RoundError {
     /// A row does not have one entry for each component.
-    #[error("round {round}: expected {expected} entries, one for each component, but found {found}")]
+    #[error(
+        "round {round}: expected {expected} entries, one for each component, but found {found}"
+    )]
     WrongLength {
         /// The round, counted from 1.
         round: u64,

@@ -38,7 +38,12 @@ impl Player {
 /// [`Learner`] with its feedback type erased, so that learners of all kinds can share a game.
 trait AnyFeedback: Send {
     fn choose(&mut self, menu: &mut Menu, action: &mut Vec<usize>);
-    fn revealed<'a>(&self, all: &'a [usize], awake: &'a [usize], played: &'a [usize]) -> &'a [usize];
+    fn revealed<'a>(
+        &self,
+        all: &'a [usize],
+        awake: &'a [usize],
+        played: &'a [usize],
+    ) -> &'a [usize];
     fn learn(&mut self, menu: &Menu, revealed: &[usize], row: &[f64]);
     fn guarantee(&self, rounds: u64) -> Option<Guarantee>;
 }
@@ -48,7 +53,12 @@ impl<L: Learner> AnyFeedback for L {
         Learner::choose(self, menu, action);
     }
 
-    fn revealed<'a>(&self, all: &'a [usize], awake: &'a [usize], played: &'a [usize]) -> &'a [usize] {
+    fn revealed<'a>(
+        &self,
+        all: &'a [usize],
+        awake: &'a [usize],
+        played: &'a [usize],
+    ) -> &'a [usize] {
         L::Feedback::revealed(all, awake, played)
     }
 
@@ -129,7 +139,10 @@ impl Game {
         self.check_length(losses.len())?;
         // The first pass has no early exit, so it is vectorised.
         if !losses.iter().fold(true, |all, &loss| all & in_range(loss)) {
-            losses.iter().enumerate().try_for_each(|(place, &loss)| self.check_loss(place, loss))?;
+            losses
+                .iter()
+                .enumerate()
+                .try_for_each(|(place, &loss)| self.check_loss(place, loss))?;
         }
         self.teach(losses);
         Ok(())
@@ -141,7 +154,10 @@ impl Game {
         let round = self.rounds + 1;
         self.visible.fill(false);
         for player in &self.players {
-            player.revealed(&self.all, &self.menu).iter().for_each(|&seen| self.visible[seen] = true);
+            player
+                .revealed(&self.all, &self.menu)
+                .iter()
+                .for_each(|&seen| self.visible[seen] = true);
         }
         self.reported.clear();
         self.reported.resize(self.all.len(), f64::NAN);
@@ -154,7 +170,8 @@ impl Game {
                 return Err(RoundError::RepeatedFeedback { round, component });
             }
         }
-        let missing = |&&component: &&usize| self.visible[component] && self.reported[component].is_nan();
+        let missing =
+            |&&component: &&usize| self.visible[component] && self.reported[component].is_nan();
         if let Some(&component) = self.all.iter().find(missing) {
             return Err(RoundError::MissingFeedback { round, component });
         }

@@ -33,7 +33,11 @@ impl Guest {
         parameters: &Parameters,
         stream: Stream,
     ) -> Result<Self, ParameterError> {
-        let setting = Setting { shape: Singles(experts).shape(), rounds, awake_chances: &|| vec![1.0; experts] };
+        let setting = Setting {
+            shape: Singles(experts).shape(),
+            rounds,
+            awake_chances: &|| vec![1.0; experts],
+        };
         Ok(Self::new(experts, recipe(&setting, parameters, stream)?))
     }
 

@@ -45,7 +45,8 @@ mod oracle;
 mod scenario;
 
 pub use availability::{
-    AVAILABILITIES, Availability, AvailabilityRecipe, Correlated, Independent, Law, Markov, Mortal, Pairs,
+    AVAILABILITIES, Availability, AvailabilityRecipe, Correlated, Independent, Law, Markov, Mortal,
+    Pairs,
 };
 pub use comparator::Policy;
 pub use environment::Environment;
@@ -55,8 +56,8 @@ pub use game::{Game, Player};
 pub use guest::Guest;
 pub use learner::{Guarantee, Learner};
 pub use learners::{
-    Bsfpl, BsfplTuning, DyingBandit, Ewsa, Fpl, Kleinberg, LEARNERS, Model, Recipe, Setting, SleepingCat,
-    SleepingCatBandit, SleepingExp3, Uniform, WeightedFpl,
+    Bsfpl, BsfplTuning, DyingBandit, Ewsa, Fpl, Kleinberg, LEARNERS, Model, Recipe, Setting,
+    SleepingCat, SleepingCatBandit, SleepingExp3, Uniform, WeightedFpl,
 };
 pub use oracle::{BATCH, Menu, Oracle, Paths, Shape, Singles, Subsets};
 pub use scenario::{Outcome, Scenario};

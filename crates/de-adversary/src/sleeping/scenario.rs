@@ -8,8 +8,8 @@ use rand::SeedableRng;
 use super::availability::Starter;
 use super::oracle::{self, Actions};
 use super::{
-    AvailabilityRecipe, Environment, Game, Guarantee, Law, Player, Policy, Recipe, RoundError, Setting,
-    Shape, bounds,
+    AvailabilityRecipe, Environment, Game, Guarantee, Law, Player, Policy, Recipe, RoundError,
+    Setting, Shape, bounds,
 };
 use crate::{Bernoulli, LossProcess, ParameterError, Parameters, RandomWalk, Stream, stream};
 
@@ -59,12 +59,20 @@ impl Losses {
         let kinds = [("random-walk", walk), ("iid", iid), ("coins", Self::FAIR_COINS)];
         Ok(match parameters.choice("losses", &kinds)?.unwrap_or(default) {
             Self::FAIR_COINS => Self::FAIR_COINS,
-            Self::RandomWalk { step } => Self::RandomWalk { step: parameters.fraction("step")?.unwrap_or(step) },
-            Self::Iid { spread } => Self::Iid { spread: parameters.fraction("spread")?.unwrap_or(spread) },
+            Self::RandomWalk { step } => {
+                Self::RandomWalk { step: parameters.fraction("step")?.unwrap_or(step) }
+            }
+            Self::Iid { spread } => {
+                Self::Iid { spread: parameters.fraction("spread")?.unwrap_or(spread) }
+            }
         })
     }
 
-    fn start(self, components: usize, stream: Stream) -> Result<Box<dyn LossProcess>, ParameterError> {
+    fn start(
+        self,
+        components: usize,
+        stream: Stream,
+    ) -> Result<Box<dyn LossProcess>, ParameterError> {
         Ok(match self {
             Self::RandomWalk { step } => Box::new(RandomWalk::new(components, step, stream)?),
             Self::Iid { spread } => Box::new(Bernoulli::evenly_spaced(components, spread, stream)?),
@@ -74,7 +82,10 @@ impl Losses {
 
 impl Scenario {
     /// Reads a scenario around one of the [`AVAILABILITIES`](super::AVAILABILITIES).
-    pub fn read(availability: AvailabilityRecipe, parameters: &Parameters) -> Result<Self, ParameterError> {
+    pub fn read(
+        availability: AvailabilityRecipe,
+        parameters: &Parameters,
+    ) -> Result<Self, ParameterError> {
         let (actions, plain) = oracle::read(parameters)?;
         let (shape, rounds) = (actions().shape(), parameters.rounds()?);
         let availability = availability(shape.components, parameters)?;
@@ -82,11 +93,20 @@ impl Scenario {
 
         let usual = if paired { Losses::FAIR_COINS } else { Losses::RandomWalk { step: 0.002 } };
         let losses = Losses::read(parameters, usual)?;
-        let usual = if plain && (paired || law != Law::Iid) { Comparator::Ordering } else { Comparator::Policy };
+        let usual = if plain && (paired || law != Law::Iid) {
+            Comparator::Ordering
+        } else {
+            Comparator::Policy
+        };
         let comparators = [("policy", Comparator::Policy), ("ordering", Comparator::Ordering)];
         let comparator = parameters.choice("comparator", &comparators)?.unwrap_or(usual);
         let rule = "\"policy\", as only single experts have orderings";
-        ParameterError::unless(plain || comparator == Comparator::Policy, "comparator", "\"ordering\"", rule)?;
+        ParameterError::unless(
+            plain || comparator == Comparator::Policy,
+            "comparator",
+            "\"ordering\"",
+            rule,
+        )?;
 
         let awake_chances = OnceLock::new();
         Ok(Self { actions, availability, losses, shape, rounds, plain, comparator, awake_chances })
@@ -105,7 +125,8 @@ impl Scenario {
     /// What regret is measured against, in words.
     pub fn comparator(&self) -> &'static str {
         let availability = (self.availability)();
-        let exact = self.shape.components <= Availabilities::MAX_EXACT || availability.pairs().is_some();
+        let exact =
+            self.shape.components <= Availabilities::MAX_EXACT || availability.pairs().is_some();
         match self.comparator {
             Comparator::Policy if availability.law() == Law::Iid => "best policy",
             Comparator::Policy => "policy of least total loss",
@@ -122,9 +143,19 @@ impl Scenario {
     }
 
     /// Builds one of the [`LEARNERS`](super::LEARNERS) for these games.
-    pub fn player(&self, recipe: Recipe, parameters: &Parameters, stream: Stream) -> Result<Player, ParameterError> {
-        let awake_chances = &|| self.awake_chances.get_or_init(|| self.find_awake_chances()).clone();
-        recipe(&Setting { shape: self.shape, rounds: self.rounds, awake_chances }, parameters, stream)
+    pub fn player(
+        &self,
+        recipe: Recipe,
+        parameters: &Parameters,
+        stream: Stream,
+    ) -> Result<Player, ParameterError> {
+        let awake_chances =
+            &|| self.awake_chances.get_or_init(|| self.find_awake_chances()).clone();
+        recipe(
+            &Setting { shape: self.shape, rounds: self.rounds, awake_chances },
+            parameters,
+            stream,
+        )
     }
 
     /// A game over its actions that has not begun.
@@ -135,7 +166,11 @@ impl Scenario {
     /// The rounds of one game. The same stream gives the same rounds.
     pub fn environment(&self, mut stream: Stream) -> Environment {
         let losses = self.losses.start(self.shape.components, stream.fork());
-        Environment::new((self.availability)(), losses.expect("they were read as fractions"), stream)
+        Environment::new(
+            (self.availability)(),
+            losses.expect("they were read as fractions"),
+            stream,
+        )
     }
 
     /// Plays one game, and records regret after each of the ascending `checkpoints`.
@@ -153,7 +188,9 @@ impl Scenario {
         players.push(Player::new(find(self.environment(stream.clone()), self.rounds)));
         let (mut game, mut environment) = (self.game(players), self.environment(stream));
 
-        let regret = |game: &Game, seat: usize| game.players()[seat].loss() - game.players()[learners].loss();
+        let regret = |game: &Game, seat: usize| {
+            game.players()[seat].loss() - game.players()[learners].loss()
+        };
         let mut curves = vec![Vec::new(); learners];
         for &checkpoint in checkpoints {
             game.run(&mut environment, checkpoint.min(self.rounds).saturating_sub(game.rounds()))?;
@@ -180,12 +217,15 @@ impl Scenario {
     fn find_awake_chances(&self) -> Vec<f64> {
         const GAMES: u64 = 10;
         let (availability, components) = ((self.availability)(), self.shape.components);
-        let exact: Option<Vec<f64>> = (0..components).map(|component| availability.chance(component)).collect();
+        let exact: Option<Vec<f64>> =
+            (0..components).map(|component| availability.chance(component)).collect();
         exact.filter(|_| self.plain).unwrap_or_else(|| {
             let (mut oracle, rounds) = ((self.actions)(), self.rounds.min(100_000));
-            let (mut counts, mut up, mut awake) = (vec![0.0; components], vec![false; components], Vec::new());
+            let (mut counts, mut up, mut awake) =
+                (vec![0.0; components], vec![false; components], Vec::new());
             for game in 0..GAMES {
-                let (mut availability, mut stream) = ((self.availability)(), stream(u64::MAX / 3, game));
+                let (mut availability, mut stream) =
+                    ((self.availability)(), stream(u64::MAX / 3, game));
                 for _ in 0..rounds {
                     availability.draw(&mut stream, &mut up);
                     oracle.open(&up, &mut awake);

@@ -2,6 +2,7 @@
 
 mod claim;
 mod dying;
+mod sleeping;
 
 pub use claim::Claim;
 
@@ -19,6 +20,13 @@ pub const CATALOGUE: &[Exhibit] = &[
     Exhibit::new("adaptivity", dying::adaptivity::make),
     Exhibit::new("hand-over", dying::hand_over::make),
     Exhibit::new("partial-order", dying::partial_order::make),
+    Exhibit::new("sleeping-restricted", sleeping::restricted::make),
+    Exhibit::new("sleeping-bandits", sleeping::bandits::make),
+    Exhibit::new("sleeping-grid-3", sleeping::grids::make_small),
+    Exhibit::new("sleeping-grid-10", sleeping::grids::make_large),
+    Exhibit::new("sleeping-beyond-iid", sleeping::beyond_iid::make),
+    Exhibit::new("dying-bandits", sleeping::dying::make_bandits),
+    Exhibit::new("dying-fpl", sleeping::dying::make_fpl),
 ];
 
 /// A figure of the catalogue.

@@ -25,6 +25,18 @@ const COLOURS: &[(&str, usize)] = &[
     ("quantile-full", 15),
     ("hpk-tight", 16),
     ("hpu-tight", 17),
+    ("sleeping-cat-bandit", 0),
+    ("bsfpl", 1),
+    ("sleeping-cat", 2),
+    ("fpl-estimated", 3),
+    ("sleeping-exp3-joint", 4),
+    ("ewsa", 5),
+    ("dying-bandit", 6),
+    ("kleinberg", 7),
+    ("uniform", 8),
+    ("fpl-known", 9),
+    ("exp3", 10),
+    ("sleeping-exp3", 13),
 ];
 
 /// From here on the palette is for what has no colour of its own in a figure.

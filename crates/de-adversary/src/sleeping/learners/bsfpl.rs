@@ -118,7 +118,8 @@ impl Learner for Bsfpl {
             self.explorable = (0..self.counts.len()).filter(often).collect();
         }
         let explored = self.explored.take();
-        if let Some((component, loss)) = seen.losses().find(|&(played, _)| Some(played) == explored) {
+        if let Some((component, loss)) = seen.losses().find(|&(played, _)| Some(played) == explored)
+        {
             let drawn = self.tuning.exploration / self.explorable.len() as f64;
             self.rewards[component] += (1.0 - loss) / (drawn * self.awake_chance(component));
         }

@@ -30,23 +30,35 @@ impl DyingBandit {
         Self::at_night(arms, rate, AtNight::Renormalise, stream)
     }
 
-    fn at_night(arms: usize, rate: Rate, at_night: AtNight, stream: Stream) -> Result<Self, ParameterError> {
-        let hedge = Adaptive::at_night(arms, Tuning::Constant(rate), at_night).map_err(|error| {
-            ParameterError { name: "experts", value: arms.to_string(), rule: format!("valid: {error}") }
-        })?;
+    fn at_night(
+        arms: usize,
+        rate: Rate,
+        at_night: AtNight,
+        stream: Stream,
+    ) -> Result<Self, ParameterError> {
+        let hedge =
+            Adaptive::at_night(arms, Tuning::Constant(rate), at_night).map_err(|error| {
+                ParameterError {
+                    name: "experts",
+                    value: arms.to_string(),
+                    rule: format!("valid: {error}"),
+                }
+            })?;
         Ok(Self { hedge: Sampled::new(hedge, stream), rate, at_night, played: (0, 1.0) })
     }
 }
 
 pub(super) fn read(setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
     let arms = setting.singles()?;
-    let rate = read_rate(parameters, bounds::bandit_rate(ln_factorial(arms), arms, setting.rounds))?;
+    let rate =
+        read_rate(parameters, bounds::bandit_rate(ln_factorial(arms), arms, setting.rounds))?;
     Ok(Player::new(DyingBandit::new(arms, rate, stream)?))
 }
 
 pub(super) fn read_exp3(setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
     let arms = setting.singles()?;
-    let rate = read_rate(parameters, bounds::bandit_rate((arms as f64).ln(), arms, setting.rounds))?;
+    let rate =
+        read_rate(parameters, bounds::bandit_rate((arms as f64).ln(), arms, setting.rounds))?;
     Ok(Player::new(DyingBandit::exp3(arms, rate, stream)?))
 }
 

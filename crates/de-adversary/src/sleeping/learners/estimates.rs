@@ -48,7 +48,10 @@ fn assert_means<L: Learner>(
         let squares: f64 = runs.iter().map(|run| (run[component] - mean).powi(2)).sum();
         let error = (squares / (count - 1.0) / count).sqrt();
         assert!(error < 0.012, "the test is too weak to see a bias: {error}");
-        assert!((mean - expected).abs() <= 4.0 * error + 1e-9, "{component}: {mean}, not {expected}");
+        assert!(
+            (mean - expected).abs() <= 4.0 * error + 1e-9,
+            "{component}: {mean}, not {expected}"
+        );
     }
 }
 

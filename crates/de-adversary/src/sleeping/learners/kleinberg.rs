@@ -22,7 +22,12 @@ impl Kleinberg {
     /// Theory suggests [`de_core::bounds::tight_rate`] for ln K!.
     pub fn new(experts: usize, rate: Rate, stream: Stream) -> Result<Self, ParameterError> {
         let rule = format_args!("from 1 to {} for Hedge over all orderings", Self::MAX_EXPERTS);
-        ParameterError::unless((1..=Self::MAX_EXPERTS).contains(&experts), "experts", experts, rule)?;
+        ParameterError::unless(
+            (1..=Self::MAX_EXPERTS).contains(&experts),
+            "experts",
+            experts,
+            rule,
+        )?;
         let hedge = orderings::all(experts).and_then(|all| ExplicitHedge::new(all, rate));
         Ok(Self { hedge: Sampled::new(hedge.expect("the experts are few"), stream), rate })
     }

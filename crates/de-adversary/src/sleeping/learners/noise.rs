@@ -85,7 +85,8 @@ mod tests {
     #[test]
     fn the_logarithm_agrees_with_the_standard_one() {
         let random = (0..100_000).map(|counter| uniform(scramble(counter)));
-        for x in random.chain([uniform(0), uniform(u64::MAX), 0.5, std::f64::consts::FRAC_1_SQRT_2]) {
+        for x in random.chain([uniform(0), uniform(u64::MAX), 0.5, std::f64::consts::FRAC_1_SQRT_2])
+        {
             assert!((ln(x) - x.ln()).abs() < 1e-13, "ln {x}");
         }
     }
@@ -100,7 +101,8 @@ mod tests {
         }
         costs.sort_by(f64::total_cmp);
         let count = costs.len() as f64;
-        let gaps = costs.iter().enumerate().map(|(rank, cost)| (cost.exp() - rank as f64 / count).abs());
+        let gaps =
+            costs.iter().enumerate().map(|(rank, cost)| (cost.exp() - rank as f64 / count).abs());
         // The Kolmogorov-Smirnov test at the level 0.001.
         assert!(gaps.fold(0.0, f64::max) < 1.95 / count.sqrt());
     }

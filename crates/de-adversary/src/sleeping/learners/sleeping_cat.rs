@@ -27,7 +27,8 @@ impl SleepingCat {
 
 pub(super) fn read(setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
     let floor = parameters.fraction("floor")?.filter(|&floor| floor > 0.0);
-    let rate = read_rate(parameters, bounds::sleeping_cat_rate(setting.shape, setting.rounds, floor))?;
+    let rate =
+        read_rate(parameters, bounds::sleeping_cat_rate(setting.shape, setting.rounds, floor))?;
     Ok(Player::new(SleepingCat::new(setting.shape, rate, stream)))
 }
 

@@ -69,7 +69,9 @@ impl Learner for SleepingCatBandit {
                 }
             }
             // The last redraw is not needed: whether or not it hits, the count is the cap.
-            if redraw + 1 >= self.cap || action.iter().all(|&played| self.redraws[played] < self.cap) {
+            if redraw + 1 >= self.cap
+                || action.iter().all(|&played| self.redraws[played] < self.cap)
+            {
                 break;
             }
             self.leader.draw_batch(menu, &mut self.draws);

@@ -91,13 +91,15 @@ impl History {
                 // product. In ln u the trapezoid rule is good to 1e-6.
                 const STEP: f64 = 0.5;
                 let integrand = |u: f64| {
-                    let others = counts.iter().zip(ratios).enumerate().filter(|&(other, _)| other != arm);
+                    let others =
+                        counts.iter().zip(ratios).enumerate().filter(|&(other, _)| other != arm);
                     let factor = |(_, (count, ratio)): (_, (&f64, &f64))| {
                         1.0 + count / rounds * ((-u * ratio).exp() - 1.0)
                     };
                     u * (-u).exp() * others.map(factor).product::<f64>()
                 };
-                let integral: f64 = (-28..=5).map(|node| integrand((STEP * f64::from(node)).exp())).sum();
+                let integral: f64 =
+                    (-28..=5).map(|node| integrand((STEP * f64::from(node)).exp())).sum();
                 counts[arm] / rounds * STEP * integral
             }
             Self::Sets(counts) => {
@@ -116,7 +118,11 @@ fn read(model: Model, setting: &Setting<'_>, parameters: &Parameters, stream: St
     Ok(Player::new(SleepingExp3::new(arms, setting.rounds, model, rate, caution, stream)?))
 }
 
-pub(super) fn read_independent(setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
+pub(super) fn read_independent(
+    setting: &Setting<'_>,
+    parameters: &Parameters,
+    stream: Stream,
+) -> Built {
     read(Model::Independent, setting, parameters, stream)
 }
 
@@ -157,7 +163,8 @@ mod tests {
             ((0..5).filter(awake).collect(), (0..5).map(factor).product())
         };
         let sets = History::Sets((0..32).map(set_with_chance).collect());
-        for ratios in [[1.0; 5], [1.0, 0.2, 7.0, 1e-9, 300.0], [1.0, 0.0, f64::INFINITY, 1e5, 1e30]] {
+        for ratios in [[1.0; 5], [1.0, 0.2, 7.0, 1e-9, 300.0], [1.0, 0.0, f64::INFINITY, 1e5, 1e30]]
+        {
             let integrated = History::Arms(chances.to_vec()).chance(0, &ratios, 1.0);
             assert!((integrated - sets.chance(0, &ratios, 1.0)).abs() < 1e-6, "{ratios:?}");
         }

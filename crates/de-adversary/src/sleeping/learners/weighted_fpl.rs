@@ -21,7 +21,9 @@ pub struct WeightedFpl {
 impl WeightedFpl {
     /// With one chance in `[0, 1]` for each component.
     pub fn known(chances: &[f64], rate: Rate, stream: Stream) -> Result<Self, ParameterError> {
-        chances.iter().try_for_each(|&chance| ParameterError::unless_probability("chance", chance))?;
+        chances
+            .iter()
+            .try_for_each(|&chance| ParameterError::unless_probability("chance", chance))?;
         let leader = PerturbedLeader::new(chances.len(), rate, stream);
         Ok(Self { leader, chances: chances.to_vec(), warm_up: 0, rounds: 0 })
     }
@@ -42,10 +44,19 @@ pub(super) fn read_known(setting: &Setting<'_>, parameters: &Parameters, stream:
     Ok(Player::new(WeightedFpl::known(&chances, rate(setting, parameters)?, stream)?))
 }
 
-pub(super) fn read_estimated(setting: &Setting<'_>, parameters: &Parameters, stream: Stream) -> Built {
+pub(super) fn read_estimated(
+    setting: &Setting<'_>,
+    parameters: &Parameters,
+    stream: Stream,
+) -> Built {
     let theory = (setting.rounds as f64).powf(0.75) as u64;
     let warm_up = parameters.whole("warm_up", 1..=MAX_ROUNDS)?.unwrap_or(theory);
-    Ok(Player::new(WeightedFpl::estimated(setting.shape, rate(setting, parameters)?, warm_up, stream)))
+    Ok(Player::new(WeightedFpl::estimated(
+        setting.shape,
+        rate(setting, parameters)?,
+        warm_up,
+        stream,
+    )))
 }
 
 impl Learner for WeightedFpl {

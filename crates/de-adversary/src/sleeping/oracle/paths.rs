@@ -49,7 +49,8 @@ impl Paths {
     /// The paths that lead `from` one node `to` another along `edges`, given as (tail, head).
     /// Edge `i` is component `i`. Nodes may have any numbers, and edges may be parallel.
     pub fn new(edges: &[(usize, usize)], from: usize, to: usize) -> Result<Self, GraphError> {
-        let mut names: Vec<usize> = edges.iter().flat_map(|&(a, b)| [a, b]).chain([from, to]).collect();
+        let mut names: Vec<usize> =
+            edges.iter().flat_map(|&(a, b)| [a, b]).chain([from, to]).collect();
         names.sort_unstable();
         names.dedup();
         let node = |name: usize| names.partition_point(|&other| other < name);
@@ -102,7 +103,8 @@ fn sort_topologically(edges: &[Edge], nodes: usize) -> Result<Vec<Edge>, usize> 
         leaving[edge.tail].push(edge);
         waiting[edge.head] += 1;
     }
-    let mut sorted: Vec<Edge> = edges.iter().filter(|edge| waiting[edge.tail] == 0).copied().collect();
+    let mut sorted: Vec<Edge> =
+        edges.iter().filter(|edge| waiting[edge.tail] == 0).copied().collect();
     let mut done = 0;
     while let Some(&Edge { head, .. }) = sorted.get(done) {
         waiting[head] -= 1;

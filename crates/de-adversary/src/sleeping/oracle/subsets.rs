@@ -19,7 +19,8 @@ impl Subsets {
         let size = self.0.largest_action;
         picks.clear();
         picks.extend(0..awake);
-        picks.select_nth_unstable_by(size - 1, |&a, &b| cost(a).total_cmp(&cost(b)).then(a.cmp(&b)));
+        picks
+            .select_nth_unstable_by(size - 1, |&a, &b| cost(a).total_cmp(&cost(b)).then(a.cmp(&b)));
         picks.truncate(size);
     }
 }

@@ -4,26 +4,26 @@ use crate::catalogue::claim::largest;
 use crate::{Axis, Claim, Effort, Experiment, Panel, Results, Role, Row, RunError, Series};
 
 /// `from`, `from * factor` and so on, up to `to`.
-pub(super) fn ladder(from: u64, to: u64, factor: u64) -> impl Iterator<Item = u64> {
+pub(in crate::catalogue) fn ladder(from: u64, to: u64, factor: u64) -> impl Iterator<Item = u64> {
     std::iter::successors(Some(from), move |step| Some(step * factor))
         .take_while(move |&step| step <= to)
 }
 
 /// The mean regret of each learner against the swept parameter.
-pub(super) fn regrets(results: &Results, swept: &str) -> Vec<Series> {
+pub(in crate::catalogue) fn regrets(results: &Results, swept: &str) -> Vec<Series> {
     let series = |first: &Row| Series::regret(results.of(&first.learner), |row| row.at(swept));
     results.cells().take(1).flatten().map(series).collect()
 }
 
 /// A learner's upper bound against the swept parameter.
-pub(super) fn upper_bound(results: &Results, learner: &str, swept: &str) -> Series {
+pub(in crate::catalogue) fn upper_bound(results: &Results, learner: &str, swept: &str) -> Series {
     let points =
         results.of(learner).map(|row| (row.at(swept), row.upper_bound.unwrap_or(f64::NAN)));
     let series = Series::new(&format!("upper bound of {learner}"), Role::Theory, points);
     Series { rule: results.of(learner).next().map(|row| row.rule.clone()), ..series }
 }
 
-pub(super) fn floor(row: &Row) -> f64 {
+pub(in crate::catalogue) fn floor(row: &Row) -> f64 {
     row.terms.lower_bound.unwrap_or(f64::NAN)
 }
 
@@ -146,6 +146,6 @@ pub(super) fn within_a_constant(sweeps: &[&Sweep], learner: &str) -> Claim {
 }
 
 /// The mean regret of one learner among rows that faced the same games.
-pub(super) fn mean(rows: &[Row], learner: &str) -> f64 {
+pub(in crate::catalogue) fn mean(rows: &[Row], learner: &str) -> f64 {
     rows.iter().find(|row| row.learner == learner).map_or(f64::NAN, |row| row.regret.mean)
 }

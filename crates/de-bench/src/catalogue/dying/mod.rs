@@ -1,7 +1,7 @@
 //! The figures for the dying-experts paper. It has none of its own, so each theorem gets one.
 
 pub(super) mod adaptivity;
-mod bounded;
+pub(super) mod bounded;
 pub(super) mod cost_per_round;
 pub(super) mod effective_orderings;
 pub(super) mod exact_simulation;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use de_adversary::{Adversary, Deal, Parameters, stream};
+use de_adversary::{Adversary, Deal, Parameters};
 use de_core::{Game, Guarantee, Learner};
 
 use super::pausing::Pausing;
@@ -46,7 +46,7 @@ impl Table {
         trial: &Trial,
     ) -> Result<Box<dyn Learner>, AnyError> {
         let dimensions = self.adversary.dimensions();
-        let (order, stream) = (deal.order.as_deref(), stream(!trial.seed, trial.index));
+        let (order, stream) = (deal.order.as_deref(), trial.learners_stream());
         (contestant.make)(Briefing {
             dimensions,
             order,

@@ -1,7 +1,7 @@
 //! From a learner's parameters to the learner.
 
 use de_adversary::{Dimensions, Parameters, Stream};
-use de_core::{AnyLearner, Expert, Learner, Order, Rate, Rule};
+use de_core::{AnyLearner, Expert, Order, Rule};
 use rand::seq::{SliceRandom, index};
 
 use crate::AnyError;
@@ -19,17 +19,11 @@ pub struct Briefing<'a> {
     pub stream: Stream,
 }
 
-type Guest = fn(Briefing<'_>) -> Result<Box<dyn Learner>, AnyError>;
-
-/// The learners that are not among de-core's rules.
-pub(super) const GUESTS: &[(&str, Guest)] = &[];
-
 /// Reads only the parameters that the rule has a use for, so that any other is refused.
 pub(super) fn from_rule(rule: Rule, mut briefing: Briefing<'_>) -> Result<AnyLearner, AnyError> {
     let (mut setting, parameters) = (briefing.dimensions.setting(), briefing.parameters);
     if rule.takes_rate() {
-        setting.rate =
-            parameters.read("rate", "a number above 0", |rate| Rate::new(rate.number()?).ok())?;
+        setting.rate = parameters.rate()?;
     }
     if rule.has_exact_form() {
         setting.exact = parameters.flag("exact")?.unwrap_or(false);

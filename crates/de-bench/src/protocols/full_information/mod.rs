@@ -6,19 +6,21 @@ mod pausing;
 
 use std::sync::Arc;
 
-use de_adversary::{ADVERSARIES, Adversary, MAX_EXPERTS, ParameterError, Parameters};
+use de_adversary::sleeping::{Guest, LEARNERS};
+use de_adversary::{ADVERSARIES, Adversary, Parameters};
 use de_core::{Learner, Rule};
 
 use self::contest::{Contestant, Table};
 pub use self::learners::Briefing;
-use self::learners::{GUESTS, from_rule};
+use self::learners::from_rule;
+use super::check_room;
 use crate::{AnyError, Contest, ExperimentError, Protocol, Seat, Trial};
 
 type MakeLearner = Arc<dyn Fn(Briefing<'_>) -> Result<Box<dyn Learner>, AnyError> + Send + Sync>;
 type MakeAdversary = Box<dyn Fn(&Parameters) -> Result<Box<dyn Adversary>, AnyError>>;
 
-/// Full information. The default knows every [`Rule`] and all of [`ADVERSARIES`]; add your own, and
-/// pass it to [`Experiment::plan_with`](crate::Experiment::plan_with).
+/// Full information. The default knows every [`Rule`], the partial-feedback [`LEARNERS`] and all of
+/// [`ADVERSARIES`]; add your own, and pass it to [`Experiment::plan_with`](crate::Experiment::plan_with).
 pub struct FullInformation {
     learners: Vec<(String, MakeLearner)>,
     adversaries: Vec<(String, MakeAdversary)>,
@@ -31,8 +33,17 @@ impl Default for FullInformation {
             protocol =
                 protocol.with_learner(rule.name(), move |briefing| from_rule(rule, briefing));
         }
-        for &(name, make) in GUESTS {
-            protocol.learners.push((name.to_owned(), Arc::new(make)));
+        for &(name, recipe) in LEARNERS {
+            protocol = protocol.with_learner(name, move |briefing| {
+                let Briefing { dimensions, parameters, stream, .. } = briefing;
+                Ok(Guest::read(
+                    recipe,
+                    dimensions.experts(),
+                    dimensions.rounds(),
+                    parameters,
+                    stream,
+                )?)
+            });
         }
         for &(name, make) in ADVERSARIES {
             protocol
@@ -79,11 +90,7 @@ impl Protocol for FullInformation {
             adversary: adversary.read(|parameters| make(parameters))?,
             contestants: Vec::new(),
         };
-        // Every learner of a game keeps several numbers for each expert.
-        let (experts, most) =
-            (table.adversary.dimensions().experts(), MAX_EXPERTS / learners.len().max(1));
-        let rule = format_args!("at most {most} with {} learners", learners.len());
-        adversary.read(|_| ParameterError::unless(experts <= most, "experts", experts, rule))?;
+        check_room(adversary, table.adversary.dimensions().experts(), learners.len())?;
         // Building each learner once shows which parameters it reads, and whether it accepts them.
         let rehearsal = Trial { seed: 0, index: 0, checkpoints: &[] };
         let deal = table.adversary.deal(rehearsal.stream());

@@ -1,0 +1,62 @@
+//! The talk's first experiment: five arms, each awake with a chance p.
+
+use super::published::{METHODS, ROUNDS, order_claims, share_claim, steps};
+use super::tunings::{beside_theory, parameter, role, theory, tuned};
+use crate::catalogue::claim::largest;
+use crate::{Axis, Effort, Evidence, Figure, Panel, Results, Role, RunError, Series};
+
+/// Regret per round for each of [`METHODS`] at p = 0.1, 0.2 and so on, read from the paper's figure.
+const PUBLISHED: [[f64; 10]; 3] = [
+    [0.000, 0.001, 0.002, 0.004, 0.008, 0.010, 0.012, 0.009, 0.004, -0.001],
+    [0.014, 0.018, 0.030, 0.043, 0.056, 0.064, 0.076, 0.084, 0.100, 0.100],
+    [0.014, 0.045, 0.085, 0.126, 0.167, 0.195, 0.218, 0.236, 0.251, 0.260],
+];
+/// The place of p = 0.5.
+const HALF: usize = 4;
+
+pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
+    let trials = effort.pick(20, 4);
+    let games = tuned("sleeping-bandits", trials).into_iter();
+    let play = |game| beside_theory(game, &["uniform"]).run();
+    let results: Vec<Results> = games.map(play).collect::<Result<_, _>>()?;
+    let chance = |game: &Results| parameter(&game.experiment, "chance");
+
+    let worst = [0, 1].map(|step| largest(results.iter().map(|game| steps(&game.rows)[step])));
+    let mut claims = order_claims("at every p", worst).to_vec();
+    claims.push(share_claim(
+        "at p = 0.5",
+        &results[HALF].rows,
+        PUBLISHED.map(|values| values[HALF]),
+    ));
+
+    let measured = |label: &str| {
+        let mut series = results.iter().flat_map(|game| {
+            game.of(label).map(|row| Series::regret([row], |_| chance(game)).in_role(role(row)))
+        });
+        let mut first = series.next().expect("every game has every learner");
+        first.points.extend(series.flat_map(|series| series.points));
+        first.per(|_| ROUNDS)
+    };
+    let published = METHODS.iter().zip(PUBLISHED).map(|(method, values)| {
+        let points = results.iter().map(chance).zip(values);
+        Series::new(&format!("{method}, published"), Role::Published, points).about(method)
+    });
+    let panel = |title, labels: [String; 3]| {
+        let series = labels.iter().map(|label| measured(label)).chain([measured("uniform")]);
+        let (x, y) = ("chance p that an arm is awake", "regret to the best policy, per round");
+        Panel::new(title, Axis::linear(x), Axis::linear(y), series.chain(published.clone()))
+    };
+    let learners = ["sleeping-cat-bandit", "bsfpl", "sleeping-exp3-joint"];
+    let figure = Figure {
+        title: "Sleeping bandits: SleepingCatBandit beats BSFPL, which beats random play"
+            .to_owned(),
+        note: format!(
+            "5 arms, random-walk losses, T = 10,000. Mean of {trials} trials, with its 95% confidence interval."
+        ),
+        panels: vec![
+            panel("tuned on other seeds", learners.map(str::to_owned)),
+            panel("tuned by theory", learners.map(theory)),
+        ],
+    };
+    Ok(Evidence { figure, claims })
+}

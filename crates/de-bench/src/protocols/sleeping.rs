@@ -1,0 +1,81 @@
+//! The protocol of sleeping experts and bandits: each learner sees only what its feedback reveals.
+
+use std::sync::Arc;
+
+use de_adversary::sleeping::{AVAILABILITIES, LEARNERS, Outcome, Recipe, Scenario};
+use de_adversary::{Parameters, stream};
+
+use super::check_room;
+use crate::{AnyError, Contest, ExperimentError, Protocol, Score, Seat, Terms, Trial};
+
+/// Partial feedback. The default knows all of [`LEARNERS`], and its adversaries are the
+/// [`AVAILABILITIES`]; add your own learner, and pass it to
+/// [`Experiment::plan_with`](crate::Experiment::plan_with).
+pub struct Sleeping {
+    learners: Vec<(String, Recipe)>,
+}
+
+impl Default for Sleeping {
+    fn default() -> Self {
+        Self {
+            learners: LEARNERS.iter().map(|&(name, recipe)| (name.to_owned(), recipe)).collect(),
+        }
+    }
+}
+
+impl Sleeping {
+    /// Adds a learner that experiments can name. `recipe` is called for each trial.
+    pub fn with_learner(mut self, name: &str, recipe: Recipe) -> Self {
+        self.learners.push((name.to_owned(), recipe));
+        self
+    }
+}
+
+impl Protocol for Sleeping {
+    fn prepare(
+        &self,
+        adversary: &Seat,
+        learners: &[Seat],
+    ) -> Result<Box<dyn Contest>, ExperimentError> {
+        let availability = adversary.choose(AVAILABILITIES.iter().copied())?;
+        let scenario = adversary.read(|parameters| Scenario::read(availability, parameters))?;
+        check_room(adversary, scenario.shape().components, learners.len())?;
+        let contestant = |seat: &Seat| {
+            let recipe =
+                seat.choose(self.learners.iter().map(|(name, recipe)| (name.as_str(), *recipe)))?;
+            // Building it once shows which parameters it reads, and whether it accepts them.
+            seat.read(|parameters| {
+                scenario
+                    .player(recipe, parameters, stream(0, 0))
+                    .map(|_| (recipe, Arc::clone(parameters)))
+            })
+        };
+        let contestants = learners.iter().map(contestant).collect::<Result<_, _>>()?;
+        Ok(Box::new(Table { scenario, contestants }))
+    }
+}
+
+struct Table {
+    scenario: Scenario,
+    contestants: Vec<(Recipe, Arc<Parameters>)>,
+}
+
+impl Contest for Table {
+    fn terms(&self) -> Terms {
+        Terms {
+            rounds: self.scenario.rounds(),
+            comparator: self.scenario.comparator().to_owned(),
+            lower_bound: self.scenario.lower_bound(),
+        }
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Vec<Score>, AnyError> {
+        let player = |(recipe, parameters): &(Recipe, Arc<Parameters>)| {
+            self.scenario.player(*recipe, parameters, trial.learners_stream())
+        };
+        let players = self.contestants.iter().map(player).collect::<Result<_, _>>()?;
+        let outcomes = self.scenario.play(players, trial.stream(), trial.checkpoints)?;
+        let score = |Outcome { loss, regret, curve, bound }| Score { loss, regret, bound, curve };
+        Ok(outcomes.into_iter().map(score).collect())
+    }
+}
