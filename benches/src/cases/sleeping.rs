@@ -64,8 +64,8 @@ impl Recording {
         )
     }
 
-    /// Times a learner against the C SleepingCatBandit at `rate` and `cap`. Any other learner than that
-    /// one has its own tuning, and the baseline is only a yardstick for it.
+    /// Times a learner against the C SleepingCatBandit at `rate` and `cap`. Any other learner than
+    /// that one has its own tuning, and the baseline is only a yardstick for it.
     fn compare(
         &self,
         bench: &mut Bench,

@@ -2,8 +2,9 @@
 //!
 //!     cargo run --release -p de-bench --example tune_sleeping [FIGURE]
 //!
-//! It rewrites `src/catalogue/sleeping/tunings.toml`, for one figure or for all. The file says which
-//! games there are and which parameters each learner may tune; its values play no part in the search.
+//! It rewrites `src/catalogue/sleeping/tunings.toml`, for one figure or for all. The file says
+//! which games there are and which parameters each learner may tune; its values play no part in the
+//! search.
 
 use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
@@ -29,7 +30,8 @@ const CANDIDATES: [(&str, &[f64]); 6] = [
     ("caution", &[0.0, 0.001, 0.01, 0.1, 1.0]),
 ];
 
-/// Starts in the middle of each list, and moves one parameter at a time to its best value until none moves.
+/// Starts in the middle of each list, and moves one parameter at a time to its best value until
+/// none moves.
 fn tune(game: &Experiment, learner: &Entry) -> Result<Entry, Box<dyn Error>> {
     let knobs = || CANDIDATES.iter().filter(|(name, _)| learner.parameters.contains_key(*name));
     let middle = |entry: Entry, (name, values): &(&str, &[f64])| {

@@ -1,7 +1,7 @@
 //! Bounds on expected regret, and the parameters that their sources derive from them.
 //!
-//! Below, d is the number of components, m the size of the largest action, T the number of rounds, and
-//! c = ln d + 1. EWSA and Kleinberg's Hedge have [`de_core::bounds::hedge`].
+//! Below, d is the number of components, m the size of the largest action, T the number of rounds,
+//! and c = ln d + 1. EWSA and Kleinberg's Hedge have [`de_core::bounds::hedge`].
 
 use std::f64::consts::{E, SQRT_2};
 
@@ -16,8 +16,8 @@ fn letters(shape: Shape) -> (f64, f64, f64) {
     (d, shape.largest_action as f64, d.ln() + 1.0)
 }
 
-/// FPL with full information, if the best policy loses `best_loss`: `(mc/eta + eta m L) / (1 - m eta)`.
-/// It is infinite unless `m eta <= 1/2`.
+/// FPL with full information, if the best policy loses `best_loss`:
+/// `(mc/eta + eta m L) / (1 - m eta)`. It is infinite unless `m eta <= 1/2`.
 pub fn fpl(shape: Shape, best_loss: f64, rate: Rate) -> f64 {
     let ((_, m, c), eta) = (letters(shape), rate.get());
     if m * eta > 0.5 {
@@ -38,8 +38,8 @@ fn rarity(shape: Shape, floor: Option<f64>) -> f64 {
     floor.map_or(shape.components as f64, f64::recip)
 }
 
-/// SleepingCat: `mc/eta + 2 eta m d T`. If each component is awake with probability at least `floor`,
-/// then `1 / floor` takes the place of d.
+/// SleepingCat: `mc/eta + 2 eta m d T`. If each component is awake with probability at least
+/// `floor`, then `1 / floor` takes the place of d.
 pub fn sleeping_cat(shape: Shape, rounds: u64, floor: Option<f64>, rate: Rate) -> f64 {
     let ((_, m, c), eta) = (letters(shape), rate.get());
     m * c / eta + 2.0 * eta * m * rarity(shape, floor) * rounds as f64
@@ -69,7 +69,8 @@ pub fn sleeping_cat_bandit_cap(shape: Shape, rounds: u64) -> u32 {
     ((d * rounds as f64 / (SQRT_2 * m * c)).cbrt() / E.sqrt()).ceil().max(1.0) as u32
 }
 
-/// Sleeping-EXP3 at its own tuning, for K arms that are awake independently: `20 K^2 sqrt(T ln T) + 1`.
+/// Sleeping-EXP3 at its own tuning, for K arms that are awake independently:
+/// `20 K^2 sqrt(T ln T) + 1`.
 pub fn sleeping_exp3(arms: usize, rounds: u64) -> f64 {
     let rounds = rounds.max(1) as f64;
     20.0 * (arms as f64).powi(2) * (rounds * rounds.ln()).sqrt() + 1.0
@@ -80,7 +81,8 @@ pub fn sleeping_exp3_rate(arms: usize, rounds: u64) -> Rate {
     Rate::nearest(((arms as f64).ln() / (arms as f64 * rounds as f64)).sqrt())
 }
 
-/// The dying bandit, against the best ordering of K arms that only leave: `ln(K!) / eta + eta K T / 2`.
+/// The dying bandit, against the best ordering of K arms that only leave:
+/// `ln(K!) / eta + eta K T / 2`.
 pub fn dying_bandit(arms: usize, rounds: u64, rate: Rate) -> f64 {
     ln_factorial(arms) / rate.get() + rate.get() * arms as f64 * rounds as f64 / 2.0
 }
@@ -91,8 +93,8 @@ pub fn bandit_rate(ln_policies: f64, arms: usize, rounds: u64) -> Rate {
     Rate::nearest((2.0 * ln_policies / (arms as f64 * rounds as f64)).sqrt())
 }
 
-/// Every learner's exact expected regret to the best ordering on fair coins, when one of `pairs` pairs is
-/// awake each round. For d experts it tends to `sqrt(Td / (8 pi))`.
+/// Every learner's exact expected regret to the best ordering on fair coins, when one of `pairs`
+/// pairs is awake each round. For d experts it tends to `sqrt(Td / (8 pi))`.
 pub fn paired_coins(pairs: usize, rounds: u64) -> f64 {
     if pairs <= 1 {
         return fair_coins(rounds, 2);

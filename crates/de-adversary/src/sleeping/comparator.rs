@@ -14,8 +14,9 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// The available action of least total loss over all `rounds`. Under i.i.d. availability no policy has a
-    /// smaller expected loss. It does not know who will be up when, so a learner can beat it by luck.
+    /// The available action of least total loss over all `rounds`. Under i.i.d. availability no
+    /// policy has a smaller expected loss. It does not know who will be up when, so a learner can
+    /// beat it by luck.
     pub fn least_total_loss(mut environment: Environment, rounds: u64) -> Self {
         let mut costs = vec![0.0; environment.components()];
         for _ in 0..rounds {
@@ -24,8 +25,9 @@ impl Policy {
         Self { costs, awake_costs: Vec::new() }
     }
 
-    /// The best ordering of single experts in hindsight, under any availability. It is exact while no more than
-    /// [`Availabilities::MAX_EXACT`] experts are linked by being awake together, and else found by local search.
+    /// The best ordering of single experts in hindsight, under any availability. It is exact while
+    /// no more than [`Availabilities::MAX_EXACT`] experts are linked by being awake together, and
+    /// else found by local search.
     pub fn best_ordering(mut environment: Environment, rounds: u64) -> Self {
         let experts = environment.components();
         let (mut history, mut awake, mut row) = (Availabilities::new(), Vec::new(), Vec::new());

@@ -16,7 +16,8 @@ pub enum Full {}
 #[derive(Debug)]
 pub enum Restricted {}
 
-/// The losses of the played components are revealed: bandit feedback, or semi-bandit if an action has several.
+/// The losses of the played components are revealed: bandit feedback, or semi-bandit if an action
+/// has several.
 #[derive(Debug)]
 pub enum Bandit {}
 

@@ -15,7 +15,8 @@ impl Player {
         Self { learner: Box::new(learner), action: Vec::new(), loss: 0.0 }
     }
 
-    /// The components that it plays in the round on offer, or played in the last. None in an empty round.
+    /// The components that it plays in the round on offer, or played in the last. None in an empty
+    /// round.
     pub fn action(&self) -> &[usize] {
         &self.action
     }
@@ -116,7 +117,8 @@ impl Game {
         self.rounds
     }
 
-    /// Opens a round in which only the components that are `up` can be used. Every player picks its action.
+    /// Opens a round in which only the components that are `up` can be used. Every player picks its
+    /// action.
     pub fn offer(&mut self, up: &[bool]) -> Result<(), RoundError> {
         if self.offered {
             return Err(RoundError::NotSettled { round: self.rounds + 1 });
@@ -133,7 +135,8 @@ impl Game {
         Ok(())
     }
 
-    /// Closes the round with a loss in `[0, 1]` for every component. Each learner sees only its share.
+    /// Closes the round with a loss in `[0, 1]` for every component. Each learner sees only its
+    /// share.
     pub fn settle(&mut self, losses: &[f64]) -> Result<(), RoundError> {
         self.check_offered()?;
         self.check_length(losses.len())?;
@@ -148,7 +151,8 @@ impl Game {
         Ok(())
     }
 
-    /// Closes the round with (component, loss) for exactly the components that some learner may see.
+    /// Closes the round with (component, loss) for exactly the components that some learner may
+    /// see.
     pub fn report(&mut self, feedback: &[(usize, f64)]) -> Result<(), RoundError> {
         self.check_offered()?;
         let round = self.rounds + 1;

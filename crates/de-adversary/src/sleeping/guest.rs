@@ -5,11 +5,12 @@ use de_core::{Error, Expert, LossRange, Turnover};
 use super::{Game, Oracle, Player, Recipe, Setting, Singles};
 use crate::{ParameterError, Parameters, Stream};
 
-/// A partial-feedback learner as a [`de_core::Learner`], so that it can face the dying-experts adversaries.
+/// A partial-feedback learner as a [`de_core::Learner`], so that it can face the dying-experts
+/// adversaries.
 ///
-/// It still sees only what its feedback reveals. An absent expert has no loss in those games, so under full
-/// feedback it is shown as 0. The weights are all on the expert that was drawn: an adversary that reads them
-/// knows the draw, which no bound on a randomised learner allows for.
+/// It still sees only what its feedback reveals. An absent expert has no loss in those games, so
+/// under full feedback it is shown as 0. The weights are all on the expert that was drawn: an
+/// adversary that reads them knows the draw, which no bound on a randomised learner allows for.
 pub struct Guest {
     game: Game,
     up: Vec<bool>,

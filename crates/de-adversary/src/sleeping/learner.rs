@@ -2,7 +2,8 @@
 
 use super::{Feedback, Law, Menu, Seen};
 
-/// A randomised learner that picks an action from each round's [`Menu`]. A [`Game`](super::Game) drives it.
+/// A randomised learner that picks an action from each round's [`Menu`]. A [`Game`](super::Game)
+/// drives it.
 pub trait Learner: Send {
     /// The losses that it is shown.
     type Feedback: Feedback;
@@ -24,7 +25,7 @@ pub trait Learner: Send {
 pub struct Guarantee {
     /// The ceiling.
     pub regret: f64,
-    /// What it assumes of availability. Under [`Law::Iid`] it bounds the regret to the best policy only;
-    /// otherwise it bounds the regret to the best ordering too.
+    /// What it assumes of availability. Under [`Law::Iid`] it bounds the regret to the best policy
+    /// only; otherwise it bounds the regret to the best ordering too.
     pub assumes: Law,
 }

@@ -1,9 +1,10 @@
-//! Sleeping experts and bandits: learners that see only some losses, and may pick only among the awake.
+//! Sleeping experts and bandits: learners that see only some losses, and may pick only among the
+//! awake.
 //!
-//! An action is a set of *components* whose losses, each in `[0, 1]`, add up: one expert ([`Singles`]), m of d
-//! ([`Subsets`]) or a path ([`Paths`]). Each round some components are *up*, and those that some action of up
-//! components uses are *awake*. A [`Game`] owns the order of a round, and shows each [`Learner`] only the losses
-//! that its [`Feedback`] type reveals.
+//! An action is a set of *components* whose losses, each in `[0, 1]`, add up: one expert
+//! ([`Singles`]), m of d ([`Subsets`]) or a path ([`Paths`]). Each round some components are *up*,
+//! and those that some action of up components uses are *awake*. A [`Game`] owns the order of a
+//! round, and shows each [`Learner`] only the losses that its [`Feedback`] type reveals.
 //!
 //! ```
 //! use de_adversary::sleeping::{Game, Oracle, Player, Singles, SleepingCatBandit};
@@ -29,7 +30,8 @@
 //! | [`Restricted`] | [`SleepingCat`], [`WeightedFpl`], [`Kleinberg`] |
 //! | [`Bandit`] | [`SleepingCatBandit`], [`SleepingExp3`], [`DyingBandit`], [`Bsfpl`], [`Uniform`] |
 //!
-//! To simulate, run a game on an [`Environment`] with a [`Policy`] as the comparator, or let a [`Scenario`] do both.
+//! To simulate, run a game on an [`Environment`] with a [`Policy`] as the comparator, or let a
+//! [`Scenario`] do both.
 
 mod availability;
 pub mod bounds;

@@ -8,8 +8,8 @@ use rand::SeedableRng;
 use super::availability::Starter;
 use super::oracle::{self, Actions};
 use super::{
-    AvailabilityRecipe, Environment, Game, Guarantee, Law, Player, Policy, Recipe, RoundError,
-    Setting, Shape, bounds,
+    Availability, AvailabilityRecipe, Environment, Game, Guarantee, Law, Player, Policy, Recipe,
+    RoundError, Setting, Shape, bounds,
 };
 use crate::{Bernoulli, LossProcess, ParameterError, Parameters, RandomWalk, Stream, stream};
 
@@ -80,6 +80,26 @@ impl Losses {
     }
 }
 
+/// The best ordering is found from each expert's total loss on each distinct set.
+fn check_room_for_ordering(
+    availability: &dyn Availability,
+    experts: usize,
+    rounds: u64,
+) -> Result<(), ParameterError> {
+    const MAX_TOTALS: f64 = 2.5e7;
+    let sets = availability.distinct_sets().map_or((experts as f64).exp2(), |sets| sets as f64);
+    let width = if availability.pairs().is_some() { 2 } else { experts };
+    let rule = format_args!(
+        "\"policy\" here, as the best ordering of {experts} experts over {rounds} rounds could take more than {MAX_TOTALS} totals"
+    );
+    ParameterError::unless(
+        sets.min(rounds as f64) * width as f64 <= MAX_TOTALS,
+        "comparator",
+        "\"ordering\"",
+        rule,
+    )
+}
+
 impl Scenario {
     /// Reads a scenario around one of the [`AVAILABILITIES`](super::AVAILABILITIES).
     pub fn read(
@@ -107,6 +127,9 @@ impl Scenario {
             "\"ordering\"",
             rule,
         )?;
+        if comparator == Comparator::Ordering {
+            check_room_for_ordering(&*availability(), shape.components, rounds)?;
+        }
 
         let awake_chances = OnceLock::new();
         Ok(Self { actions, availability, losses, shape, rounds, plain, comparator, awake_chances })
@@ -212,8 +235,8 @@ impl Scenario {
         (law_fits && comparator_fits && regret.is_finite()).then_some(regret)
     }
 
-    /// Exact for single experts with steady chances. An edge that is up may still lie on no path, so
-    /// otherwise they are counted over separate games.
+    /// Exact for single experts with steady chances. An edge that is up may still lie on no path,
+    /// so otherwise they are counted over separate games.
     fn find_awake_chances(&self) -> Vec<f64> {
         const GAMES: u64 = 10;
         let (availability, components) = ((self.availability)(), self.shape.components);

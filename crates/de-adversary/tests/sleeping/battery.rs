@@ -18,7 +18,7 @@ fn for_each_pairing(mut check: impl FnMut(&str, &Scenario, &str)) {
             for (name, _) in LEARNERS {
                 match player(&scenario, name, &Parameters::default()) {
                     Ok(_) => {
-                        check(name, &scenario, &format!("{name}, {availability}, actions {kind}"))
+                        check(name, &scenario, &format!("{name}, {availability}, actions {kind}"));
                     }
                     Err(error) => assert!(kind > 0 && error.name == "size", "{name}: {error}"),
                 }

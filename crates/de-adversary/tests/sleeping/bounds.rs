@@ -39,7 +39,8 @@ fn full_information_and_sleeping_cat_on_every_oracle() {
 
 #[test]
 fn full_information_when_the_best_loss_is_small() {
-    // The best policy loses under 0.05 a round: the best expert loses nothing, and is up nine times in ten.
+    // The best policy loses under 0.05 a round: the best expert loses nothing, and is up nine times
+    // in ten.
     let (scenario, best_loss) = (easy("independent", experts(4, 2000)), 100.0);
     let rate = bounds::fpl_rate(scenario.shape(), best_loss);
     let bound = bounds::fpl(scenario.shape(), best_loss, rate);

@@ -1,4 +1,5 @@
-//! The availability processes have the laws that they state, and scenarios say what they compare with.
+//! The availability processes have the laws that they state, and scenarios say what they compare
+//! with.
 
 use de_adversary::{Parameters, stream};
 

@@ -13,7 +13,8 @@ fn first_up(ordering: &[usize], up: &[bool]) -> Option<usize> {
     ordering.iter().copied().find(|&expert| up[expert])
 }
 
-/// Plays Hedge over all orderings beside `player`, on the same random numbers, and expects the same draws.
+/// Plays Hedge over all orderings beside `player`, on the same random numbers, and expects the same
+/// draws.
 fn assert_plays_all_orderings(scenario: &Scenario, player: Player, rate: f64, bandit: bool) {
     let orderings = orderings::all(5).unwrap();
     let (mut totals, mut draws) = (vec![0.0; orderings.len()], stream(1, 0));

@@ -5,7 +5,8 @@ use de_adversary::{Stream, stream};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-/// Checks the awake components and the cheapest action, under random availability and costs of both signs.
+/// Checks the awake components and the cheapest action, under random availability and costs of both
+/// signs.
 fn assert_agrees(mut oracle: impl Oracle, actions: &[Vec<usize>], stream: &mut Stream) {
     let shape = oracle.shape();
     assert_eq!(Some(shape.largest_action), actions.iter().map(Vec::len).max());
@@ -56,7 +57,8 @@ fn paths_in_random_graphs() {
     let mut graphs = 0;
     for trial in 0..300 {
         let mut stream = stream(1, trial);
-        // Neither nodes nor edges come in topological order, and some edges are parallel or lead nowhere.
+        // Neither nodes nor edges come in topological order, and some edges are parallel or lead
+        // nowhere.
         let mut nodes: Vec<usize> = (0..8).map(|node| node * 1000).collect();
         nodes.shuffle(&mut stream);
         let edge = |_| {

@@ -43,6 +43,13 @@ fn sizes_that_make_no_game_are_refused() {
     assert_eq!(Mortal::new(3, 2, 0.5).unwrap_err().name, "lifetime");
     let nine = scenario("independent", &experts(9, 10)).unwrap();
     assert_eq!(player(&nine, "kleinberg", &Parameters::default()).err().unwrap().name, "experts");
+    let many = scenario("independent", &experts(17, 10)).unwrap();
+    assert_eq!(
+        player(&many, "sleeping-exp3-joint", &Parameters::default()).err().unwrap().name,
+        "experts"
+    );
+    assert_eq!(scenario("markov", &experts(100, 10_000_000)).err().unwrap().name, "comparator");
+    assert!(scenario("mortal", &experts(100, 10_000_000)).is_ok());
     let ordered_paths = scenario("independent", &grid(3, 10).with("comparator", "ordering"));
     assert_eq!(ordered_paths.err().unwrap().name, "comparator");
 

@@ -12,7 +12,8 @@ pub struct Correlated {
 }
 
 impl Correlated {
-    /// Each component is up with this `chance`, and any two have this `correlation`. Both lie in `[0, 1]`.
+    /// Each component is up with this `chance`, and any two have this `correlation`. Both lie in
+    /// `[0, 1]`.
     pub fn new(chance: f64, correlation: f64) -> Result<Self, ParameterError> {
         Ok(Self { is_up: coin("chance", chance)?, together: coin("correlation", correlation)? })
     }

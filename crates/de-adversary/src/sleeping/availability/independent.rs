@@ -15,7 +15,8 @@ impl Independent {
     }
 }
 
-/// The chances run evenly from `chance` for the first component to `last_chance`, by default the same.
+/// The chances run evenly from `chance` for the first component to `last_chance`, by default the
+/// same.
 pub(super) fn read(components: usize, parameters: &Parameters) -> Built {
     let first = read_chance(parameters)?;
     let last = parameters.fraction("last_chance")?.unwrap_or(first);

@@ -13,8 +13,9 @@ pub struct Markov {
 }
 
 impl Markov {
-    /// Each round a component stays as it is with the chance `persistence`, and is otherwise drawn afresh: up
-    /// with this `chance`. So `persistence` is the correlation of one round with the next.
+    /// Each round a component stays as it is with the chance `persistence`, and is otherwise drawn
+    /// afresh: up with this `chance`. So `persistence` is the correlation of one round with the
+    /// next.
     pub fn new(chance: f64, persistence: f64) -> Result<Self, ParameterError> {
         let (is_up, persists) = (coin("chance", chance)?, coin("persistence", persistence)?);
         Ok(Self { is_up, persists, states: Vec::new() })

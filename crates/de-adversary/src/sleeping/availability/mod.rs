@@ -1,4 +1,5 @@
-//! Who is up in each round, and the list from which experiment files and the tests know the processes.
+//! Who is up in each round, and the list from which experiment files and the tests know the
+//! processes.
 
 mod correlated;
 mod independent;
@@ -39,6 +40,11 @@ pub trait Availability: Send {
     /// The chance that a component is up, if it is the same in every round.
     fn chance(&self, _component: usize) -> Option<f64> {
         None
+    }
+
+    /// A ceiling on how many distinct sets it can draw, if it has one far below 2^d.
+    fn distinct_sets(&self) -> Option<usize> {
+        self.pairs()
     }
 
     /// Into how many pairs it splits the components, if exactly one pair is up each round.

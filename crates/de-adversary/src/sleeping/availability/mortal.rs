@@ -4,7 +4,8 @@ use rand::distr::Bernoulli;
 use super::{Availability, Built, Law, coin, starter};
 use crate::{ParameterError, Parameters, Stream};
 
-/// Mortal arms: each lives once, for a geometric time, and its place goes to the next that is yet to be born.
+/// Mortal arms: each lives once, for a geometric time, and its place goes to the next that is yet
+/// to be born.
 ///
 /// When all are born the places fall empty. If all are alive at the start, arms only leave.
 #[derive(Clone, Debug)]
@@ -17,7 +18,8 @@ pub struct Mortal {
 }
 
 impl Mortal {
-    /// The first `alive` of the `components` live at the start. `lifetime` is the mean, at least 1 round.
+    /// The first `alive` of the `components` live at the start. `lifetime` is the mean, at least 1
+    /// round.
     pub fn new(components: usize, alive: usize, lifetime: f64) -> Result<Self, ParameterError> {
         let rule = format_args!("between 1 and the {components} components");
         ParameterError::unless((1..=components).contains(&alive), "alive", alive, rule)?;
@@ -45,6 +47,10 @@ impl Availability for Mortal {
             }
             *arm < self.components
         });
+    }
+
+    fn distinct_sets(&self) -> Option<usize> {
+        Some(self.components)
     }
 
     fn law(&self) -> Law {

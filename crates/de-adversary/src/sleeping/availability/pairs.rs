@@ -3,9 +3,11 @@ use rand::RngExt;
 use super::{Availability, Built, Law, starter};
 use crate::{ParameterError, Parameters, Stream};
 
-/// Neu and Valko's lower-bound construction: the components come in fixed pairs, and one random pair is up.
+/// Neu and Valko's lower-bound construction: the components come in fixed pairs, and one random
+/// pair is up.
 ///
-/// On fair coins every learner's regret is [`bounds::paired_coins`](crate::sleeping::bounds::paired_coins).
+/// On fair coins every learner's regret is
+/// [`bounds::paired_coins`](crate::sleeping::bounds::paired_coins).
 #[derive(Clone, Debug)]
 pub struct Pairs(usize);
 

@@ -20,7 +20,8 @@ pub struct BsfplTuning {
 }
 
 impl BsfplTuning {
-    /// The paper's values, each cut off at the end of its range. They give regret of order `(dT)^(4/5) ln T`.
+    /// The paper's values, each cut off at the end of its range. They give regret of order
+    /// `(dT)^(4/5) ln T`.
     pub fn theory(components: usize, rounds: u64) -> Self {
         let (d, t) = (components as f64, rounds as f64);
         let floor = (64.0 / (d * t)).powf(0.2).min(1.0);
@@ -33,9 +34,10 @@ impl BsfplTuning {
 
 /// BSFPL (Kanade, McMahan and Bryan, 2009), the sleeping bandit that came before Neu and Valko's.
 ///
-/// It counts availability in a first phase of random play. Then each round either follows the perturbed leader
-/// and learns nothing, or draws one component and, if that is awake, plays an action through it and credits it
-/// its reward over the chance of all that. A round costs O(d) and one call of the oracle.
+/// It counts availability in a first phase of random play. Then each round either follows the
+/// perturbed leader and learns nothing, or draws one component and, if that is awake, plays an
+/// action through it and credits it its reward over the chance of all that. A round costs O(d) and
+/// one call of the oracle.
 #[derive(Clone, Debug)]
 pub struct Bsfpl {
     tuning: BsfplTuning,

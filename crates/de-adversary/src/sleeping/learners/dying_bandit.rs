@@ -6,10 +6,12 @@ use super::{Built, Setting, read_rate};
 use crate::sleeping::{Bandit, Guarantee, Law, Learner, Menu, Player, Seen, bounds};
 use crate::{ParameterError, Parameters, Stream};
 
-/// A bandit for arms that leave for good: the hand-over rule, fed the played arm's loss over its chance.
+/// A bandit for arms that leave for good: the hand-over rule, fed the played arm's loss over its
+/// chance.
 ///
 /// While arms only leave, this is EXP4 over all K! orderings at O(K) a round, and has
-/// [`bounds::dying_bandit`]. An arm that returns has kept its standing against the learner; no bound covers that.
+/// [`bounds::dying_bandit`]. An arm that returns has kept its standing against the learner; no
+/// bound covers that.
 #[derive(Clone, Debug)]
 pub struct DyingBandit {
     hedge: Sampled<Adaptive>,

@@ -1,6 +1,7 @@
 //! Statistical tests of what each learner adds to its totals.
 //!
-//! At a negligible rate a learner plays uniformly among the awake, so the chance of a play is known.
+//! At a negligible rate a learner plays uniformly among the awake, so the chance of a play is
+//! known.
 
 use de_core::Rate;
 
@@ -21,7 +22,8 @@ fn negligible() -> Rate {
     Rate::nearest(1e-12)
 }
 
-/// Checks that each component's total, per round after `warm_up`, is `expected` within four standard errors.
+/// Checks that each component's total, per round after `warm_up`, is `expected` within four
+/// standard errors.
 fn assert_means<L: Learner>(
     make: impl Fn(Stream) -> L,
     totals: impl Fn(&L) -> &[f64],

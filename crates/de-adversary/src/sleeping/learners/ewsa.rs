@@ -8,8 +8,8 @@ use crate::{Parameters, Stream};
 
 /// EWSA (Kanade, McMahan and Bryan, 2009): Hedge over all experts, renormalised on the awake.
 ///
-/// It sees the sleepers' losses, which Neu and Valko call a cheat. Under i.i.d. availability it has Hedge's
-/// bound, [`de_core::bounds::hedge`]. It plays single experts, in O(d) a round.
+/// It sees the sleepers' losses, which Neu and Valko call a cheat. Under i.i.d. availability it has
+/// Hedge's bound, [`de_core::bounds::hedge`]. It plays single experts, in O(d) a round.
 #[derive(Clone, Debug)]
 pub struct Ewsa(AwakeWeights);
 

@@ -6,9 +6,11 @@ use super::{Built, Setting, read_rate};
 use crate::sleeping::{Guarantee, Law, Learner, Menu, Player, Restricted, Seen};
 use crate::{ParameterError, Parameters, Stream};
 
-/// Hedge over all K! orderings, each playing its first awake expert (Kleinberg, Niculescu-Mizil and Sharma, 2010).
+/// Hedge over all K! orderings, each playing its first awake expert (Kleinberg, Niculescu-Mizil and
+/// Sharma, 2010).
 ///
-/// Under any availability it has Hedge's bound for K! experts, of order `sqrt(T K ln K)`. A round costs O(K!).
+/// Under any availability it has Hedge's bound for K! experts, of order `sqrt(T K ln K)`. A round
+/// costs O(K!).
 #[derive(Clone, Debug)]
 pub struct Kleinberg {
     hedge: Sampled<ExplicitHedge>,

@@ -46,11 +46,14 @@ impl PerturbedLeader {
     }
 
     fn perturbed_costs<const LANES: usize>(&mut self, awake: &[usize]) -> &[[f64; LANES]] {
-        self.costs.resize(awake.len() * LANES, 0.0);
-        for (lanes, &component) in self.costs.as_chunks_mut().0.iter_mut().zip(awake) {
-            *lanes = [finite(self.rate) * self.totals[component]; LANES];
+        // Whole vectors cost less than a remainder drawn one by one.
+        self.costs.resize((awake.len() * LANES).next_multiple_of(BATCH), 0.0);
+        self.noise.fill_negated(&mut self.costs);
+        let (rate, costs) = (finite(self.rate), &mut self.costs.as_chunks_mut().0[..awake.len()]);
+        for (lanes, &component) in costs.iter_mut().zip(awake) {
+            let lag = rate * self.totals[component];
+            *lanes = lanes.map(|negated_draw| lag + negated_draw);
         }
-        self.noise.perturb(&mut self.costs);
-        self.costs.as_chunks().0
+        costs
     }
 }

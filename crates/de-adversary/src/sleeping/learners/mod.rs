@@ -60,7 +60,8 @@ pub struct Setting<'a> {
     pub shape: Shape,
     /// The length of the game.
     pub rounds: u64,
-    /// Each component's probability of being awake. Only `fpl-known` asks, and it can be costly to find.
+    /// Each component's probability of being awake. Only `fpl-known` asks, and it can be costly to
+    /// find.
     pub awake_chances: &'a dyn Fn() -> Vec<f64>,
 }
 

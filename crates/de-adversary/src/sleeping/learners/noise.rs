@@ -8,7 +8,8 @@ use crate::Stream;
 /// SplitMix64's increment.
 const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// Independent Exp(1) draws. Each is a function of a counter, so a slice of them is one vector loop.
+/// Independent Exp(1) draws. Each is a function of a counter, so a slice of them is one vector
+/// loop.
 #[derive(Clone, Debug)]
 pub(super) struct Noise {
     seed: u64,
@@ -27,18 +28,23 @@ impl Noise {
         self.counter = scramble(self.seed);
     }
 
-    /// Subtracts a draw from each cost.
-    pub(super) fn perturb(&mut self, costs: &mut [f64]) {
+    /// Fills `draws` with the negatives of fresh draws.
+    pub(super) fn fill_negated(&mut self, draws: &mut [f64]) {
         let counter = self.counter;
-        self.counter = dispatch!(self.level, _ => subtract_draws(counter, costs));
+        self.counter = dispatch!(self.level, _ => fill_negated(counter, draws));
     }
 }
 
+// In one pass each draw would be a chain of operations too long for the processor to overlap with
+// the next.
 #[inline(always)]
-fn subtract_draws(mut counter: u64, costs: &mut [f64]) -> u64 {
-    for cost in costs {
+fn fill_negated(mut counter: u64, draws: &mut [f64]) -> u64 {
+    for draw in draws.iter_mut() {
         counter = counter.wrapping_add(STEP);
-        *cost += ln(uniform(scramble(counter)));
+        *draw = uniform(scramble(counter));
+    }
+    for draw in draws {
+        *draw = ln(*draw);
     }
     counter
 }
@@ -57,7 +63,8 @@ fn uniform(bits: u64) -> f64 {
     2.0 - f64::from_bits(1.0_f64.to_bits() | bits >> 12)
 }
 
-/// The logarithm of a positive normal number, to 1e-13. Unlike the standard library's, it can be vectorised.
+/// The logarithm of a positive normal number, to 1e-13. Unlike the standard library's, it can be
+/// vectorised.
 #[inline(always)]
 fn ln(x: f64) -> f64 {
     use std::f64::consts::{FRAC_1_SQRT_2, LN_2};
@@ -97,7 +104,7 @@ mod tests {
         let mut costs = vec![0.0; 70_000];
         for round in costs.chunks_mut(7) {
             noise.next_round();
-            noise.perturb(round);
+            noise.fill_negated(round);
         }
         costs.sort_by(f64::total_cmp);
         let count = costs.len() as f64;

@@ -7,7 +7,8 @@ use crate::Stream;
 
 /// Draws a place in proportion to `weights`.
 fn draw(weights: &[f64], stream: &mut Stream) -> usize {
-    // Both sums run in the same order, so the point lies below the last: no weight of 0 is ever drawn.
+    // Both sums run in the same order, so the point lies below the last: no weight of 0 is ever
+    // drawn.
     let point = stream.random::<f64>() * weights.iter().sum::<f64>();
     let mut sum = 0.0;
     let passed = weights.iter().filter(|&weight| {
@@ -19,7 +20,8 @@ fn draw(weights: &[f64], stream: &mut Stream) -> usize {
 
 /// Exponential weights over all experts, renormalised on the awake.
 ///
-/// They are taken afresh from the totals, since next to a sleeping leader every awake weight may underflow.
+/// They are taken afresh from the totals, since next to a sleeping leader every awake weight may
+/// underflow.
 #[derive(Clone, Debug)]
 pub(super) struct AwakeWeights {
     pub(super) rate: f64,

@@ -7,9 +7,10 @@ use crate::{Parameters, Stream};
 
 /// SleepingCat (Neu and Valko, 2014): Follow the Perturbed Leader that *counts asleep times*.
 ///
-/// A sleeper is charged its last seen loss again each round. That multiplies the loss by a geometric time,
-/// whose mean is one over the chance of being awake, so the chance need never be known. Under i.i.d.
-/// availability it has [`bounds::sleeping_cat`]. A round costs O(d) and one call of the oracle.
+/// A sleeper is charged its last seen loss again each round. That multiplies the loss by a
+/// geometric time, whose mean is one over the chance of being awake, so the chance need never be
+/// known. Under i.i.d. availability it has [`bounds::sleeping_cat`]. A round costs O(d) and one
+/// call of the oracle.
 #[derive(Clone, Debug)]
 pub struct SleepingCat {
     pub(super) leader: PerturbedLeader,

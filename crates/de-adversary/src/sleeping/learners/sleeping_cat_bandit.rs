@@ -5,12 +5,14 @@ use super::{Built, Setting, read_rate};
 use crate::sleeping::{BATCH, Bandit, Guarantee, Law, Learner, Menu, Player, Seen, Shape, bounds};
 use crate::{ParameterError, Parameters, Stream};
 
-/// SleepingCatBandit (Neu and Valko, 2014): [`SleepingCat`](super::SleepingCat) under (semi-)bandit feedback.
+/// SleepingCatBandit (Neu and Valko, 2014): [`SleepingCat`](super::SleepingCat) under (semi-)bandit
+/// feedback.
 ///
-/// A played component's loss is multiplied by the number of redraws of the action that it takes to play the
-/// component again, up to a cap. Uncapped, that would undo its chance q of being played exactly; a cap of M
-/// shrinks the estimate by the factor `1 - (1 - q)^M`. Under i.i.d. availability it has
-/// [`bounds::sleeping_cat_bandit`]. A round costs at most M calls of the oracle, made several at a time.
+/// A played component's loss is multiplied by the number of redraws of the action that it takes to
+/// play the component again, up to a cap. Uncapped, that would undo its chance q of being played
+/// exactly; a cap of M shrinks the estimate by the factor `1 - (1 - q)^M`. Under i.i.d.
+/// availability it has [`bounds::sleeping_cat_bandit`]. A round costs at most M calls of the
+/// oracle, made several at a time.
 #[derive(Clone, Debug)]
 pub struct SleepingCatBandit {
     pub(super) leader: PerturbedLeader,
@@ -27,7 +29,8 @@ impl SleepingCatBandit {
     /// The largest cap.
     pub const MAX_CAP: u32 = 1_000_000;
 
-    /// Theory suggests [`bounds::sleeping_cat_bandit_rate`] and [`bounds::sleeping_cat_bandit_cap`].
+    /// Theory suggests [`bounds::sleeping_cat_bandit_rate`] and
+    /// [`bounds::sleeping_cat_bandit_cap`].
     pub fn new(shape: Shape, rate: Rate, cap: u32, stream: Stream) -> Result<Self, ParameterError> {
         let rule = format_args!("from 1 to {}", Self::MAX_CAP);
         ParameterError::unless((1..=Self::MAX_CAP).contains(&cap), "cap", cap, rule)?;

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use de_core::Rate;
 
@@ -7,20 +8,33 @@ use super::{Built, Setting, finite, read_rate};
 use crate::sleeping::{Bandit, Learner, Menu, Player, Seen, bounds};
 use crate::{ParameterError, Parameters, Stream};
 
+/// Nodes and weights to integrate `exp(-u) f(u)` over u > 0: the trapezoid rule in ln u, good to
+/// 1e-6 here.
+static NODES: LazyLock<[(f64, f64); 34]> = LazyLock::new(|| {
+    const STEP: f64 = 0.5;
+    std::array::from_fn(|node| {
+        let u = (STEP * node as f64 - 14.0).exp();
+        (u, STEP * u * (-u).exp())
+    })
+});
+
 /// What [`SleepingExp3`] takes the law of the awake set to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Model {
     /// Arms are awake independently, each as often as it has been so far. A round costs O(K).
     Independent,
-    /// Each set is as likely as it has been frequent so far. A round costs O(K) for each distinct set.
+    /// Each set is as likely as it has been frequent so far. A round costs O(K) for each distinct
+    /// set.
     Joint,
 }
 
-/// Sleeping-EXP3 (Saha, Gaillard and Valko, 2020), whose regret is of order `sqrt(T)` under i.i.d. availability.
+/// Sleeping-EXP3 (Saha, Gaillard and Valko, 2020), whose regret is of order `sqrt(T)` under i.i.d.
+/// availability.
 ///
-/// It samples exponential weights renormalised on the awake. The played arm's loss is divided by its chance of
-/// being played, averaged over availability, plus a term that shrinks as the law is learnt. For independent
-/// arms the paper samples that average and proves [`bounds::sleeping_exp3`]; here it is integrated.
+/// It samples exponential weights renormalised on the awake. The played arm's loss is divided by
+/// its chance of being played, averaged over availability, plus a term that shrinks as the law is
+/// learnt. For independent arms the paper samples that average and proves
+/// [`bounds::sleeping_exp3`]; here it is integrated.
 #[derive(Clone, Debug)]
 pub struct SleepingExp3 {
     pub(super) weights: AwakeWeights,
@@ -41,6 +55,9 @@ enum History {
 }
 
 impl SleepingExp3 {
+    /// The most arms under [`Model::Joint`], which can meet 2^K sets.
+    pub const MAX_JOINT_ARMS: usize = 16;
+
     /// `caution` is a factor from 0 to 1 on the shrinking term. Theory has it at 1, and suggests
     /// [`bounds::sleeping_exp3_rate`].
     pub fn new(
@@ -52,6 +69,9 @@ impl SleepingExp3 {
         stream: Stream,
     ) -> Result<Self, ParameterError> {
         ParameterError::unless_probability("caution", caution)?;
+        let fits = model == Model::Independent || arms <= Self::MAX_JOINT_ARMS;
+        let rule = format_args!("at most {} to count every set of them", Self::MAX_JOINT_ARMS);
+        ParameterError::unless(fits, "experts", arms, rule)?;
         Ok(Self {
             weights: AwakeWeights::new(arms, finite(rate), stream),
             history: match model {
@@ -87,20 +107,17 @@ impl History {
     fn chance(&self, arm: usize, ratios: &[f64], rounds: f64) -> f64 {
         match self {
             Self::Arms(counts) => {
-                // 1 / W is the integral of exp(-uW) over u, and under it the mean over independent arms is a
-                // product. In ln u the trapezoid rule is good to 1e-6.
-                const STEP: f64 = 0.5;
-                let integrand = |u: f64| {
-                    let others =
-                        counts.iter().zip(ratios).enumerate().filter(|&(other, _)| other != arm);
-                    let factor = |(_, (count, ratio)): (_, (&f64, &f64))| {
-                        1.0 + count / rounds * ((-u * ratio).exp() - 1.0)
-                    };
-                    u * (-u).exp() * others.map(factor).product::<f64>()
-                };
-                let integral: f64 =
-                    (-28..=5).map(|node| integrand((STEP * f64::from(node)).exp())).sum();
-                counts[arm] / rounds * STEP * integral
+                // 1 / W is the integral of exp(-uW) over u, and under it the mean over independent
+                // arms is a product.
+                let mut terms = NODES.map(|(_, weight)| weight);
+                let others =
+                    counts.iter().zip(ratios).enumerate().filter(|&(other, _)| other != arm);
+                for (_, (count, ratio)) in others {
+                    for (term, (u, _)) in terms.iter_mut().zip(&*NODES) {
+                        *term *= 1.0 + count / rounds * ((-u * ratio).exp() - 1.0);
+                    }
+                }
+                counts[arm] / rounds * terms.iter().sum::<f64>()
             }
             Self::Sets(counts) => {
                 let with_arm = counts.iter().filter(|(set, _)| set.contains(&arm));

@@ -7,7 +7,8 @@ use crate::{Parameters, Stream};
 
 /// Random play: Follow the Perturbed Leader that never learns.
 ///
-/// It is uniform over single experts and over subsets. Over paths it is not quite, as in Neu and Valko (2014).
+/// It is uniform over single experts and over subsets. Over paths it is not quite, as in Neu and
+/// Valko (2014).
 #[derive(Clone, Debug)]
 pub struct Uniform(PerturbedLeader);
 

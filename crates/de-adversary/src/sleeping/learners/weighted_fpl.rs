@@ -5,10 +5,11 @@ use super::{Built, Setting, read_rate};
 use crate::sleeping::{Learner, Menu, Player, Restricted, Seen, Shape, bounds};
 use crate::{MAX_ROUNDS, ParameterError, Parameters, Stream};
 
-/// Follow the Perturbed Leader that divides each loss it sees by the component's chance of being awake.
+/// Follow the Perturbed Leader that divides each loss it sees by the component's chance of being
+/// awake.
 ///
-/// The chances are either known, which makes the estimates unbiased, or counted in a first phase of random
-/// play: the "bad way" that [`SleepingCat`](super::SleepingCat) replaces.
+/// The chances are either known, which makes the estimates unbiased, or counted in a first phase of
+/// random play: the "bad way" that [`SleepingCat`](super::SleepingCat) replaces.
 #[derive(Clone, Debug)]
 pub struct WeightedFpl {
     pub(super) leader: PerturbedLeader,

@@ -24,19 +24,21 @@ pub struct Shape {
 
 /// A set of actions, each a set of components whose losses add up.
 ///
-/// Costs and picks are *dense*: they refer to places in the list of awake components. Costs may be negative.
+/// Costs and picks are *dense*: they refer to places in the list of awake components. Costs may be
+/// negative.
 pub trait Oracle: Send {
     /// The size of the problem.
     fn shape(&self) -> Shape;
 
-    /// Keeps to the actions whose components are all `up`, and fills the empty `awake` with the components
-    /// that some such action uses, ascending.
+    /// Keeps to the actions whose components are all `up`, and fills the empty `awake` with the
+    /// components that some such action uses, ascending.
     fn open(&mut self, up: &[bool], awake: &mut Vec<usize>);
 
     /// Replaces `picks` by the open action of least cost. Some action is open.
     fn cheapest(&mut self, costs: &[f64], picks: &mut Vec<usize>);
 
-    /// The same for several cost vectors side by side. Override it for speed: this default allocates.
+    /// The same for several cost vectors side by side. Override it for speed: this default
+    /// allocates.
     fn cheapest_of_each(&mut self, costs: &[[f64; BATCH]], picks: &mut [Vec<usize>; BATCH]) {
         for (lane, picks) in picks.iter_mut().enumerate() {
             self.cheapest(&costs.iter().map(|lanes| lanes[lane]).collect::<Vec<_>>(), picks);
@@ -65,7 +67,8 @@ impl Menu {
         &self.awake
     }
 
-    /// Replaces `action` by the components of the cheapest available action, given a cost for each awake one.
+    /// Replaces `action` by the components of the cheapest available action, given a cost for each
+    /// awake one.
     ///
     /// # Panics
     /// If the round is empty, or there is not one cost for each awake component.

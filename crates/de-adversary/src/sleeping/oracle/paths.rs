@@ -3,10 +3,11 @@
 use super::{BATCH, Least, Oracle, Shape, list_true};
 use crate::sleeping::GraphError;
 
-/// Each action is a path between two nodes of a directed acyclic graph, and each edge is a component.
+/// Each action is a path between two nodes of a directed acyclic graph, and each edge is a
+/// component.
 ///
-/// Perturbed costs can be negative, so the cheapest path comes from a dynamic program in topological order,
-/// not from Dijkstra's algorithm. It takes time linear in the edges.
+/// Perturbed costs can be negative, so the cheapest path comes from a dynamic program in
+/// topological order, not from Dijkstra's algorithm. It takes time linear in the edges.
 ///
 /// ```
 /// use de_adversary::sleeping::{GraphError, Oracle, Paths};
@@ -82,7 +83,8 @@ impl Paths {
         })
     }
 
-    /// The paths between opposite corners of a grid of `side` by `side` nodes, whose edges point right or up.
+    /// The paths between opposite corners of a grid of `side` by `side` nodes, whose edges point
+    /// right or up.
     ///
     /// Nodes are numbered row by row. Edges are numbered by their tail, the rightward one first.
     pub fn grid(side: usize) -> Result<Self, GraphError> {
@@ -95,8 +97,8 @@ impl Paths {
     }
 }
 
-/// Kahn's algorithm, or a node on a cycle. Going breadth first keeps neighbouring edges independent of each
-/// other, so that the processor can overlap them.
+/// Kahn's algorithm, or a node on a cycle. Going breadth first keeps neighbouring edges independent
+/// of each other, so that the processor can overlap them.
 fn sort_topologically(edges: &[Edge], nodes: usize) -> Result<Vec<Edge>, usize> {
     let (mut leaving, mut waiting) = (vec![Vec::new(); nodes], vec![0_usize; nodes]);
     for &edge in edges {

@@ -5,7 +5,8 @@ use super::tunings::{beside_theory, parameter, role, theory, tuned};
 use crate::catalogue::claim::largest;
 use crate::{Axis, Effort, Evidence, Figure, Panel, Results, Role, RunError, Series};
 
-/// Regret per round for each of [`METHODS`] at p = 0.1, 0.2 and so on, read from the paper's figure.
+/// Regret per round for each of [`METHODS`] at p = 0.1, 0.2 and so on, read from the paper's
+/// figure.
 const PUBLISHED: [[f64; 10]; 3] = [
     [0.000, 0.001, 0.002, 0.004, 0.008, 0.010, 0.012, 0.009, 0.004, -0.001],
     [0.014, 0.018, 0.030, 0.043, 0.056, 0.064, 0.076, 0.084, 0.100, 0.100],

@@ -1,4 +1,5 @@
-//! The figures for Neu and Valko's sleeping experts and bandits, and for their learners among dying experts.
+//! The figures for Neu and Valko's sleeping experts and bandits, and for their learners among dying
+//! experts.
 
 pub(super) mod bandits;
 pub(super) mod beyond_iid;

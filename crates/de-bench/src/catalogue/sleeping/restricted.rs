@@ -39,7 +39,8 @@ fn upper_panel(results: &Results, swept: &str) -> Panel {
     Panel::new(&title, axis(swept), Axis::log("regret to the best policy"), series)
 }
 
-/// Plays each horizon with its own first phase, and joins the results as if the horizon had been swept.
+/// Plays each horizon with its own first phase, and joins the results as if the horizon had been
+/// swept.
 fn over_horizons(games: Vec<Experiment>) -> Result<Results, RunError> {
     let mut joined = Results { experiment: games[0].clone(), rows: Vec::new() };
     for mut game in games {

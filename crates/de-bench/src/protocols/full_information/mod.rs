@@ -20,7 +20,8 @@ type MakeLearner = Arc<dyn Fn(Briefing<'_>) -> Result<Box<dyn Learner>, AnyError
 type MakeAdversary = Box<dyn Fn(&Parameters) -> Result<Box<dyn Adversary>, AnyError>>;
 
 /// Full information. The default knows every [`Rule`], the partial-feedback [`LEARNERS`] and all of
-/// [`ADVERSARIES`]; add your own, and pass it to [`Experiment::plan_with`](crate::Experiment::plan_with).
+/// [`ADVERSARIES`]; add your own, and pass it to
+/// [`Experiment::plan_with`](crate::Experiment::plan_with).
 pub struct FullInformation {
     learners: Vec<(String, MakeLearner)>,
     adversaries: Vec<(String, MakeAdversary)>,

@@ -1,0 +1,80 @@
+//! Sleeping experts and bandits from experiment files.
+
+use de_adversary::sleeping::{AVAILABILITIES, LEARNERS, Player, Uniform};
+use de_bench::{Experiment, Results, Sleeping};
+
+fn sleeping(learners: &[&str], adversaries: &[&str]) -> Experiment {
+    let experiment = Experiment::new(learners.iter().copied(), adversaries.iter().copied(), 3);
+    Experiment { protocol: Some("sleeping".to_owned()), ..experiment }.with("rounds", 200)
+}
+
+fn names<T>(list: &[(&'static str, T)]) -> Vec<&'static str> {
+    list.iter().map(|(name, _)| *name).collect()
+}
+
+fn on_threads(experiment: &Experiment, threads: usize) -> Results {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    pool.install(|| experiment.run()).unwrap()
+}
+
+#[test]
+fn every_learner_meets_every_adversary_with_the_same_digits_on_any_threads() {
+    let experiment =
+        sleeping(&names(LEARNERS), &names(AVAILABILITIES)).with("experts", 4).with_curve(4);
+    let results = on_threads(&experiment, 1);
+    assert_eq!(results, on_threads(&experiment, 3));
+    assert_eq!(results.rows.len(), LEARNERS.len() * AVAILABILITIES.len());
+    for row in &results.rows {
+        assert_eq!(row.curve[3], (200, row.regret));
+        let policy = matches!(row.adversary.as_str(), "independent" | "correlated");
+        assert_eq!(row.terms.comparator, if policy { "best policy" } else { "best ordering" });
+        assert_eq!(row.terms.lower_bound.is_some(), row.adversary == "pairs");
+    }
+}
+
+#[test]
+fn a_learners_result_does_not_depend_on_its_company() {
+    let run =
+        |learners: &[&str]| sleeping(learners, &["markov"]).with("grid", 3).run().unwrap().rows;
+    assert_eq!(
+        run(&["bsfpl", "fpl-known", "sleeping-cat-bandit"])[2],
+        run(&["sleeping-cat-bandit"])[0]
+    );
+}
+
+#[test]
+fn every_learner_plays_the_full_information_games() {
+    let experiment = Experiment::new(names(LEARNERS), ["unknown-order", "succession"], 2);
+    let results =
+        experiment.with("experts", 4).with("nights", 2).with("rounds", 300).run().unwrap();
+    assert!(results.rows.iter().all(|row| row.loss > 0.0 && row.upper_bound.is_none()));
+}
+
+#[test]
+fn a_callers_learner_can_join() {
+    let protocol = Sleeping::default().with_learner("mine", |setting, _, stream| {
+        Ok(Player::new(Uniform::new(setting.shape, stream)))
+    });
+    let experiment = sleeping(&["mine", "uniform"], &["independent"]).with("experts", 3);
+    let rows = experiment.plan_with(&protocol).unwrap().run().unwrap().rows;
+    assert_eq!(rows[0].regret, rows[1].regret);
+}
+
+#[test]
+fn a_faulty_file_is_refused_with_the_cause() {
+    for (learner, parameters, cause) in [
+        ("sleeping-kat", "experts = 3", "sleeping-cat"),
+        ("fpl", "experts = 3\nchance = 1.5", "`chance` is 1.5"),
+        ("fpl", "experts = 3\ncap = 4", "cap"),
+        ("fpl", "edges = [[0, 1], [1, 2], [2, 1]]", "cycle"),
+        ("fpl", "edges = [[0, 1, 2]]", "pairs of node numbers"),
+        ("ewsa", "grid = 3", "single experts"),
+    ] {
+        let file = format!(
+            "protocol = 'sleeping'\nlearners = ['{learner}']\nadversaries = ['independent']\n\
+             [parameters]\nrounds = 10\n{parameters}"
+        );
+        let refusal = Experiment::from_toml(&file).unwrap().plan().err().unwrap().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
