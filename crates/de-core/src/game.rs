@@ -146,21 +146,25 @@ impl<L: Learner> Game<L> {
     /// How the learner at this position has done so far. Once experts have joined or returned,
     /// this searches for the best ordering, which can take a second.
     pub fn report(&self, player: usize) -> Report {
-        let (paid_beside, player) = (&self.paid_beside[player], &self.players[player]);
-        let learner_loss = player.loss();
+        let (learner, learner_loss) = (self.players[player].learner(), self.players[player].loss());
         let best_ordering = self.hindsight.best_ordering();
-        let losses = self.hindsight.expert_losses();
-        let mut expert_regrets: Vec<f64> =
-            paid_beside.iter().zip(losses).map(|(paid, loss)| paid - loss).collect();
-        player.present().iter().for_each(|&expert| expert_regrets[expert] += learner_loss);
         Report {
             learner_loss,
             ranking_regret: best_ordering.as_ref().map(|best| learner_loss - best.loss),
             best_ordering,
             classical_regret: self.hindsight.best_expert().map(|(_, loss)| learner_loss - loss),
-            expert_regrets,
-            guarantee: player.learner().guarantee(&self.hindsight.stints()),
+            expert_regrets: self.expert_regrets(player),
+            guarantee: learner.guarantee(&self.hindsight.stints()),
         }
+    }
+
+    /// [`Report::expert_regrets`] alone, in O(K).
+    pub fn expert_regrets(&self, player: usize) -> Vec<f64> {
+        let (paid_beside, player) = (&self.paid_beside[player], &self.players[player]);
+        let mut regrets = self.hindsight.expert_losses();
+        regrets.iter_mut().zip(paid_beside).for_each(|(loss, paid)| *loss = paid - *loss);
+        player.present().iter().for_each(|&expert| regrets[expert] += player.loss());
+        regrets
     }
 
     fn turn_over(

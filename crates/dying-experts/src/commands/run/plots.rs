@@ -25,9 +25,6 @@ pub(super) struct Plots {
     stride: u64,
     /// The latest round, which is always drawn.
     latest: Round,
-    paid: f64,
-    /// By expert, the learner's regret to it over its own rounds.
-    regrets: Vec<f64>,
 }
 
 #[derive(Clone, Default)]
@@ -56,19 +53,12 @@ impl Plots {
             most_samples: (MOST_WEIGHTS / experts).clamp(8, 2000),
             stride: 1,
             latest: Round::default(),
-            paid: 0.0,
-            regrets: Vec::new(),
         })
     }
 
     /// Takes in the round that has just been played.
-    pub(super) fn record(&mut self, row: Row, game: &Game, weights: &[f64], losses: &[f64]) {
+    pub(super) fn record(&mut self, row: Row, game: &Game, weights: &[f64]) {
         let player = &game.players()[0];
-        let paid = player.loss() - std::mem::replace(&mut self.paid, player.loss());
-        self.regrets.resize(player.seen(), 0.0);
-        for (&expert, loss) in player.present().iter().zip(losses) {
-            self.regrets[expert] += paid - loss;
-        }
         let (x, label) = match row.time() {
             Time::Number(number) => (number, ""),
             _ => (player.rounds() as f64, row.label()),
@@ -96,7 +86,7 @@ impl Plots {
             round: self.latest.clone(),
             present: player.present().to_vec(),
             ranking_regret: hindsight.best_loss().map(|best| player.loss() - best),
-            expert_regret: self.regrets.iter().copied().reduce(f64::max),
+            expert_regret: game.expert_regrets(0).into_iter().reduce(f64::max),
             guarantee: player.learner().guarantee(&hindsight.stints()),
         });
     }

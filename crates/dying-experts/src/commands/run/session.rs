@@ -114,7 +114,7 @@ impl<'a> Session<'a> {
         self.play(block, index..index + 1)?;
         let row = block.row(index);
         if let (Some(plots), Some(game)) = (&mut self.plots, &self.game) {
-            plots.record(row, game, &self.weights, &self.losses);
+            plots.record(row, game, &self.weights);
         }
         let slots = self.attendance.present_slots();
         self.weights_file
