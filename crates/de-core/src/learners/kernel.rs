@@ -112,13 +112,11 @@ impl Kernel {
 fn pay<S: Simd>(simd: S, sums: &[Sums], paid: &mut Total) {
     let mut total = *paid;
     for sums in sums {
-        let [cost, mass] = [&sums.cost, &sums.mass].map(
-            #[inline(always)]
-            |lanes| {
-                let (low, high) = Lanes::load_array_ref(simd, lanes).split();
-                low + high
-            },
+        let (cost, mass) = (
+            Lanes::load_array_ref(simd, &sums.cost).split(),
+            Lanes::load_array_ref(simd, &sums.mass).split(),
         );
+        let (cost, mass) = (cost.0 + cost.1, mass.0 + mass.1);
         let both = cost.zip_low(mass) + cost.zip_high(mass);
         total.add(both[0] / both[1]);
     }
