@@ -40,6 +40,13 @@ impl Schedule {
         }
     }
 
+    /// The same exits over so many rounds, with enough rows that a rule which adapts to the losses
+    /// does not meet a few rounds repeated.
+    pub fn varied(experts: usize, rounds: usize) -> Self {
+        let stored = (4 * experts).max(1 << 19);
+        Self { rounds: rounds / 5, stored, mirrored: false, ..Self::in_cache(experts, 0) }
+    }
+
     /// Nobody leaves, and 256 MiB of losses are each read once.
     pub fn from_memory(experts: usize) -> Self {
         let stored = 1 << 25;

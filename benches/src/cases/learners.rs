@@ -5,7 +5,7 @@ use de_core::Rule;
 use crate::{Bench, Build, Case, Failure, Run, Schedule};
 
 const BLOCKS: usize = usize::MAX;
-const CELLS: usize = 1 << 24;
+const CELLS: usize = 1 << 25;
 
 /// A rule on a game.
 #[derive(Clone)]
@@ -82,12 +82,7 @@ pub(super) fn adaptive(bench: &mut Bench) -> Result<(), Failure> {
         for (experts, rounds) in
             [(8, 100_000), (64, 100_000), (1024, 10_000), (16_384, 5000), (16_384, 500)]
         {
-            // Enough rows that the game does not become a few rounds repeated.
-            let game = Schedule::in_cache(experts, 0);
-            let ours = Ours::new(
-                rule,
-                Schedule { rounds: rounds / 5, stored: 1 << 19, mirrored: false, ..game },
-            )?;
+            let ours = Ours::new(rule, Schedule::varied(experts, rounds))?;
             let case = ours.case(&format!("vectorised C, T = {rounds}"), 2.0);
             ours.race(bench, case, ("adahedge", Build::Vectorised, rule))?;
         }
@@ -109,7 +104,7 @@ pub(super) fn every_rule(bench: &mut Bench) -> Result<(), Failure> {
     for &rule in Rule::all() {
         for exact in [false, true].into_iter().filter(|&exact| !exact || rule.has_exact_form()) {
             let ours =
-                Ours { exact, ..Ours::new(rule.name(), Schedule::in_cache(128, CELLS / 16))? };
+                Ours { exact, ..Ours::new(rule.name(), Schedule::in_cache(128, CELLS / 32))? };
             ours.measure(bench, ours.case("Hedge in vectorised C", None), "unknown")?;
         }
     }
@@ -118,22 +113,27 @@ pub(super) fn every_rule(bench: &mut Bench) -> Result<(), Failure> {
 
 /// Time for each cell at ten times the size, against the usual size: 1 is linear growth.
 pub(super) fn growth(bench: &mut Bench) -> Result<(), Failure> {
+    // Experts and rounds, at the larger size and at the usual one.
     let sizes = [
-        ("a tenth of the rounds", (1000, 10 * CELLS / 4), (1000, CELLS / 4)),
-        ("a tenth of the experts", (10_000, 10 * CELLS / 4), (1000, CELLS / 4)),
-        ("a tenth of the experts", (1_000_000, 10 * CELLS), (100_000, CELLS)),
+        ("a tenth of the rounds", [(1000, 100_000), (1000, 10_000)]),
+        ("a tenth of the experts", [(10_000, 10_000), (1000, 10_000)]),
+        ("a tenth of the experts", [(1_000_000, 200), (100_000, 200)]),
     ];
-    for (rule, (baseline, large, small)) in
-        ["hpu", "adahedge"].into_iter().flat_map(|r| sizes.map(|s| (r, s)))
-    {
-        let [large, small] = [large, small]
-            .map(|(experts, cells)| Ours::new(rule, Schedule::in_cache(experts, cells)));
+    let rules = [("hpu", Some(0.1)), ("adahedge", None)];
+    for ((rule, rate), (baseline, sizes)) in rules.into_iter().flat_map(|r| sizes.map(|s| (r, s))) {
+        let [large, small] = sizes.map(|(experts, rounds)| {
+            Ours::new(rule, Schedule::varied(experts, rounds)).map(|ours| Ours { rate, ..ours })
+        });
         let (large, small) = (large?, small?);
+        let case = large.case(baseline, None);
+        if !bench.wants(&case) {
+            continue;
+        }
         let scale = large.game.cells() as f64 / small.game.cells() as f64;
         let (mut ours, mut smaller) = (large.timer(), small.timer());
         let scaled =
             || smaller().map(|run| Run { seconds: run.seconds * scale, ..run.time_only() });
-        bench.compare(large.case(baseline, None), || ours().map(Run::time_only), scaled)?;
+        bench.compare(case, || ours().map(Run::time_only), scaled)?;
     }
     Ok(())
 }

@@ -29,32 +29,39 @@ impl LossRange {
     /// The position of the first loss that is not accepted.
     #[inline]
     pub(crate) fn first_outside(self, losses: &[f64]) -> Option<usize> {
-        let plainly_inside = vectorised!(simd => match self {
-            Self::Unit => bits_at_most(simd, losses, u64::MAX, 1.0),
-            Self::Any => bits_at_most(simd, losses, u64::MAX >> 1, Self::LARGEST),
-        });
-        if plainly_inside { None } else { losses.iter().position(|&loss| !self.contains(loss)) }
+        // Floats from 0 up are ordered as their bits are, with NaN and the negative ones above.
+        let (mask, limit) = match self {
+            Self::Unit => (u64::MAX, 1f64.to_bits()),
+            Self::Any => (u64::MAX >> 1, Self::LARGEST.to_bits()),
+        };
+        let (groups, rest) = losses.as_chunks();
+        let is_settled = groups.is_empty()
+            || vectorised!(simd => match self {
+                Self::Unit => greatest_upper_half(simd, groups, u64::MAX),
+                Self::Any => greatest_upper_half(simd, groups, mask),
+            }) < limit >> 32;
+        let above = |bits: u64| bits | limit.wrapping_sub(bits);
+        let unsettled = if is_settled { rest } else { losses }.iter();
+        if unsettled.fold(0, |any, loss| any | above(loss.to_bits() & mask)) >> 63 == 0 {
+            return None;
+        }
+        losses.iter().position(|&loss| !self.contains(loss))
     }
 }
 
-/// Whether every value's bits, under `mask`, are at most those of `limit`. Floats from 0 up are
-/// ordered as their bits are, with NaN and the negative ones above them all.
+/// The greatest upper half of the values' bits under `mask`. That takes one instruction a vector,
+/// and settles the check unless a value is next to the limit.
 #[inline(always)]
-fn bits_at_most<S: Simd>(simd: S, values: &[f64], mask: u64, limit: f64) -> bool {
-    // The greatest upper half settles it at one instruction a vector, unless it ties the limit's.
-    let (groups, rest) = values.as_chunks::<16>();
-    let halves_of = |lanes: f64x8<S>| (lanes.to_bits() & mask).bitcast::<u32x16<S>>();
+fn greatest_upper_half<S: Simd>(simd: S, groups: &[[f64; 16]], mask: u64) -> u64 {
     let mut halves = [u32x16::splat(simd, 0); 2];
     for group in groups {
         for (halves, values) in halves.iter_mut().zip(group.as_chunks().0) {
-            *halves = halves.max(halves_of(f64x8::load_array_ref(simd, values)));
+            let bits = f64x8::load_array_ref(simd, values).to_bits() & mask;
+            *halves = halves.max(bits.bitcast::<u32x16<S>>());
         }
     }
     let upper: u32x16<S> = (halves[0].max(halves[1]).bitcast::<u64x8<S>>() >> 32).bitcast();
-    let settled = u64::from(upper.reduce_max()) < limit.to_bits() >> 32;
-    let unsettled = if settled { rest } else { values };
-    let above = |bits: u64| bits | limit.to_bits().wrapping_sub(bits);
-    unsettled.iter().fold(0, |any, value| any | above(value.to_bits() & mask)) >> 63 == 0
+    upper.reduce_max().into()
 }
 
 impl fmt::Display for LossRange {

@@ -161,11 +161,15 @@ fn play_rows<S: Simd, const TERMS: usize, const ROUNDS: usize>(
         if TERMS > 1 && ROUNDS > 1 {
             at.prefetch(later, ROUNDS);
         }
-        for (row, (cost, mass)) in rows.iter().zip(&mut sums) {
-            let loss = at.read(row, 0.0);
+        let mut rounds = [(weight, weight); ROUNDS];
+        for (row, (loss, slope)) in rows.iter().zip(&mut rounds) {
+            *loss = at.read(row, 0.0);
+            *slope = polynomial(terms, *loss);
+        }
+        for (&(loss, slope), (cost, mass)) in rounds.iter().zip(&mut sums) {
             let weighted = weight * loss;
             (*cost, *mass, total) = (*cost + weighted, *mass + weight, total + loss);
-            weight = weighted.mul_add(polynomial(terms, loss), weight);
+            weight = weighted.mul_add(slope, weight);
         }
         at.write(weights, weight);
         at.write(recent, total);

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::Standings;
 use crate::Rate;
 use crate::vector::{
-    Column, Lanes, STRETCH, exp, extremes, polynomial, settle, sweep, vectorised, with_short_exp,
+    Column, FLOOR, Lanes, STRETCH, exp, extremes, polynomial, settle, sweep, vectorised,
+    with_short_exp,
 };
 
 /// What it takes to keep the weights up to date with the scores.
@@ -14,7 +15,7 @@ use crate::vector::{
 pub(super) enum Upkeep {
     /// They must be computed afresh.
     Stale,
-    /// They may be multiplied for so many more rounds. The scores are from 0 to `highest`.
+    /// They may be multiplied for so many more rounds. Those above 0 have scores from 0 to `highest`.
     Multiply { rounds: usize, highest: f64 },
     /// The rate is infinite, and only the expert in this slot has the score 0.
     SoleLeader(usize),
@@ -55,7 +56,7 @@ impl Standings {
     }
 
     /// Multiplies each weight by `exp(fall * score)`, if the rate has moved so little that a short
-    /// polynomial does that. Scores are up to twice `middle`.
+    /// polynomial does that. The scores that matter are up to twice `middle`.
     fn drift(&mut self, fall: f64, middle: f64) -> bool {
         let (len, lift) = (self.experts(), fall * middle);
         // Beyond this it is hardly cheaper than weighing afresh.
@@ -66,7 +67,7 @@ impl Standings {
         let total = vectorised!(simd => with_short_exp!(lift.abs(), |terms| {
             let mut total = Lanes::splat(simd, 0.0);
             sweep!(simd, len, [scores, weights], |at| {
-                let exponent = at.read(scores, 0.0).mul_add(fall, -lift);
+                let exponent = at.read(scores, 0.0).min(2.0 * middle).mul_add(fall, -lift);
                 let weight = at.read(weights, 0.0) * polynomial(terms, exponent);
                 at.write(weights, weight);
                 total += weight;
@@ -85,16 +86,18 @@ impl Standings {
             let (lead, highest) = extremes(simd, &self.scores);
             let (scores, ln_masses) = (self.scores.padded_mut(), self.ln_masses.padded());
             let weights = self.weights.padded_mut();
-            let mut greatest = Lanes::splat(simd, f64::NEG_INFINITY);
+            let [mut greatest, mut heaviest] = [Lanes::splat(simd, f64::NEG_INFINITY); 2];
             sweep!(simd, len, [scores, ln_masses, weights], |at| {
                 let score = at.read(scores, lead) - lead;
-                let ln_weight = score.mul_add(-rate, at.read(ln_masses, f64::NEG_INFINITY));
+                let ln_mass = at.read(ln_masses, f64::NEG_INFINITY);
+                let ln_weight = score.mul_add(-rate, ln_mass);
                 at.write(scores, score);
                 at.write(weights, ln_weight);
-                greatest = greatest.max(ln_weight);
+                (greatest, heaviest) = (greatest.max(ln_weight), heaviest.max(ln_mass));
             });
             self.ln_scale = greatest.reduce_max();
-            self.upkeep = Upkeep::Multiply { rounds: STRETCH, highest: highest - lead };
+            let underflow = (heaviest.reduce_max() - self.ln_scale - FLOOR) / rate;
+            self.upkeep = Upkeep::Multiply { rounds: STRETCH, highest: underflow.min(highest - lead) };
             if self.rate == Rate::INFINITE && let Some(slot) = self.sole_leader() {
                 self.weights.fill(0.0);
                 (self.weights[slot], self.total_weight) = (1.0, 1.0);

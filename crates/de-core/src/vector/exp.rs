@@ -12,7 +12,7 @@ pub(crate) const STRETCH: usize = 128;
 
 /// Below this exponent [`exp`] gives 0. A weight at the floor can shrink or grow by e^320 in one
 /// [`STRETCH`], and in that time neither turns subnormal, which is slow, nor comes to matter.
-const FLOOR: f64 = -370.0;
+pub(crate) const FLOOR: f64 = -370.0;
 
 /// Evaluates the body with the shortest polynomial that is `exp(x)` to 2e-15 for `|x| <= reach`,
 /// or gives `None` if the reach is above 1.

@@ -8,7 +8,7 @@ mod exp;
 mod passes;
 
 pub(crate) use column::Column;
-pub(crate) use exp::{STRETCH, economised_exp, exp, ln_add_exp, polynomial, with_short_exp};
+pub(crate) use exp::{FLOOR, STRETCH, economised_exp, exp, ln_add_exp, polynomial, with_short_exp};
 use fearless_simd::{Level, f64x4, prelude::*};
 pub(crate) use passes::*;
 
