@@ -154,12 +154,10 @@ fn play_rows<S: Simd, const TERMS: usize, const ROUNDS: usize>(
 ) {
     let mut sums = [(Lanes::splat(simd, 0.0), Lanes::splat(simd, 0.0)); ROUNDS];
     rows.iter().for_each(|row| assert_spans(row, experts));
-    // Past the rows that have been checked, to those that are checked next.
-    let later = rows[0].as_ptr().wrapping_add((ROUNDS * experts).max(2048));
     sweep!(simd, experts, [weights, recent], |at| {
         let (mut weight, mut total) = (at.read(weights, 0.0), at.read(recent, 0.0));
         if TERMS > 1 && ROUNDS > 1 {
-            at.prefetch(later, ROUNDS);
+            at.prefetch(rows[0], ROUNDS, experts);
         }
         let mut rounds = [(weight, weight); ROUNDS];
         for (row, (loss, slope)) in rows.iter().zip(&mut rounds) {

@@ -47,6 +47,7 @@ impl Standings {
         let contenders = vectorised!(simd => {
             let mut contenders = fearless_simd::i64x4::splat(simd, 0);
             sweep!(simd, losses.len(), [scores], |at| {
+                at.prefetch(losses, 1, losses.len());
                 let score = at.read(scores, 1.0) + (at.read(losses, loss) - loss);
                 at.write(scores, score);
                 contenders -= score.simd_le(0.0).to_vector();
@@ -118,6 +119,7 @@ impl Standings {
     ) {
         let (scores, weights) = (self.scores.padded_mut(), self.weights.padded_mut());
         sweep!(simd, losses.len(), [scores, weights], |at| {
+            at.prefetch(losses, 1, losses.len());
             let excess = at.read(losses, least) - least;
             if let Some(updated) = update(at.read(weights, 0.0), excess) {
                 at.write(weights, updated);

@@ -60,10 +60,11 @@ impl<S: Simd> Place<S> {
         numbers.simd_lt(inside as f64).select(lanes, Lanes::splat(self.simd, padding))
     }
 
-    /// While a sweep reads so many rows that follow one another, asks for as much memory from
-    /// `later` on, so that waiting for it overlaps with the arithmetic.
+    /// While a sweep reads so many rows of a block from `first_row` on, asks for as much of the
+    /// memory that is checked next, so that waiting for it overlaps with the arithmetic.
     #[inline(always)]
-    pub(crate) fn prefetch(self, later: *const f64, rows: usize) {
+    pub(crate) fn prefetch(self, first_row: &[f64], rows: usize, len: usize) {
+        let ahead = (rows.max(2) * len).max(2048) + self.vector * LANES * rows;
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = self.simd.level().as_sse2() {
             fearless_simd::kernel!(
@@ -73,7 +74,7 @@ impl<S: Simd> Place<S> {
                     _mm_prefetch::<_MM_HINT_T0>(address.cast());
                 }
             );
-            hint(sse2, later.wrapping_add(self.vector * LANES * rows));
+            hint(sse2, first_row.as_ptr().wrapping_add(ahead));
         }
     }
 
