@@ -1,4 +1,4 @@
-//! de-forecast, one row a step, and `dying-experts combine` from the start of the process to its end.
+//! de-forecast, one row a step, and `dying-experts combine` from its start to its end.
 
 use std::fs;
 use std::path::PathBuf;
@@ -37,7 +37,7 @@ fn play(rule: Rule, game: &Schedule, values: &[f64]) -> Result<Run, Failure> {
 
 pub(super) fn rules(bench: &mut Bench) -> Result<(), Failure> {
     for (rule, target) in [("mlpol", 2.0), ("auto", 0.33)] {
-        for experts in [8, 64, 1024, 16_384] {
+        for experts in [8, 64, 256, 1024, 16_384] {
             let game = Schedule::in_cache(experts, CELLS);
             let case = Case::new(format!("de-forecast {rule}, K = {experts} / plain C Hedge"));
             let case = case.per(game.cells(), "ns/cell").target((experts >= 64).then_some(target));

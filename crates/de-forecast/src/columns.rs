@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Expert;
+use crate::team::{Lineup, Team};
 
 /// `N` numbers for each expert, at first 0.
 ///
@@ -12,31 +12,31 @@ use crate::Expert;
 pub(crate) struct Columns<const N: usize> {
     /// By expert. Out of date for those in focus.
     stored: Vec<[f64; N]>,
-    focus: Vec<Expert>,
+    focus: Lineup,
     dense: [Vec<f64>; N],
 }
 
 impl<const N: usize> Columns<N> {
-    /// The numbers of these experts, who are in ascending order.
+    /// The numbers of this team's experts.
     #[inline(always)]
-    pub(crate) fn of(&mut self, experts: &[Expert]) -> [&mut [f64]; N] {
-        if self.focus != experts {
-            self.refocus(experts);
+    pub(crate) fn of(&mut self, team: Team<'_>) -> [&mut [f64]; N] {
+        if !self.focus.is(team) {
+            self.refocus(team);
         }
-        self.dense.each_mut().map(|column| &mut column[..experts.len()])
+        self.dense.each_mut().map(|column| &mut column[..team.experts.len()])
     }
 
-    fn refocus(&mut self, experts: &[Expert]) {
+    fn refocus(&mut self, Team { experts, stamp }: Team<'_>) {
         let needed = experts.last().map_or(0, |last| last + 1);
         self.stored.resize(needed.max(self.stored.len()), [0.0; N]);
         for (index, column) in self.dense.iter_mut().enumerate() {
-            for (&expert, &number) in self.focus.iter().zip(&*column) {
+            for (&expert, &number) in self.focus.team().experts.iter().zip(&*column) {
                 self.stored[expert][index] = number;
             }
             column.clear();
             column.extend(experts.iter().map(|&expert| self.stored[expert][index]));
         }
-        experts.clone_into(&mut self.focus);
+        self.focus.set(experts.iter().copied(), stamp);
     }
 }
 
@@ -48,13 +48,13 @@ impl<const N: usize> Default for Columns<N> {
 
 impl<const N: usize> From<Vec<[f64; N]>> for Columns<N> {
     fn from(stored: Vec<[f64; N]>) -> Self {
-        Self { stored, focus: Vec::new(), dense: [const { Vec::new() }; N] }
+        Self { stored, focus: Lineup::default(), dense: [const { Vec::new() }; N] }
     }
 }
 
 impl<const N: usize> From<Columns<N>> for Vec<[f64; N]> {
     fn from(mut columns: Columns<N>) -> Self {
-        columns.refocus(&[]);
+        columns.refocus(Team::default());
         columns.stored
     }
 }

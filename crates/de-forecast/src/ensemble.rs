@@ -5,10 +5,11 @@ use std::mem;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::lesson::{Lesson, stake};
+use crate::lesson::{Lesson, Scale};
 use crate::passes::normalise;
 use crate::rules::{AnyCombiner, Combiner};
-use crate::step::{Cells, RollCall, Step};
+use crate::step::{Cells, Step};
+use crate::team::{Lineup, RollCall};
 use crate::{Error, Expert, Issued, Row, Settings};
 
 /// Forecasts now, and learns when the outcomes arrive.
@@ -22,8 +23,7 @@ pub struct Ensemble {
     settings: Settings,
     names: Vec<String>,
     combiners: Combiners,
-    /// What losses are multiplied by: a power of two, set by the first row with anything at stake.
-    scale: Option<f64>,
+    scale: Scale,
     /// How many steps have left `steps`.
     forgotten: u64,
     /// Boxed, as each is moved several times.
@@ -51,6 +51,7 @@ struct Spare {
     cells: Vec<Cells>,
     rows: Vec<usize>,
     roll_call: RollCall,
+    latest: Lineup,
     /// One number for each expert.
     scratch: Vec<f64>,
 }
@@ -76,7 +77,7 @@ impl Ensemble {
                 shared: settings.rule.build(&settings),
                 by_series: BTreeMap::new(),
             },
-            scale: None,
+            scale: Scale::default(),
             forgotten: 0,
             steps: VecDeque::new(),
             first_unlearned: 0,
@@ -124,7 +125,7 @@ impl Ensemble {
         step.cells = self.spare.cells.pop().unwrap_or_default();
         step.clear();
         for row in rows {
-            step.push(row, self.names.len(), self.settings.loss)?;
+            step.push(row, self.names.len(), self.settings.loss, &mut self.spare.latest)?;
         }
         let now = self.steps().end;
         self.learn_what_is_due(now);
@@ -202,11 +203,8 @@ impl Ensemble {
         let (step, loss) = (&mut self.steps[place], settings.loss);
         spare.rows.clear();
         for (row, record) in step.records.iter_mut().enumerate() {
-            let Some(outcome) = record.outcome.filter(|_| !record.settled) else { continue };
-            record.settled = true;
-            spare.rows.push(row);
-            if let (None, Some(pool)) = (*scale, step.cells.pool(row)) {
-                *scale = power_of_two(stake(pool, outcome, loss).recip());
+            if record.outcome.is_some() && !mem::replace(&mut record.settled, true) {
+                spare.rows.push(row);
             }
         }
         for rows in groups(&spare.rows, settings) {
@@ -214,10 +212,10 @@ impl Ensemble {
             let lesson = Lesson {
                 step,
                 rows,
-                experts: spare.roll_call.take(&step.cells, rows),
+                team: spare.roll_call.take(&step.cells, rows),
                 loss,
                 gradient: settings.uses_gradient(),
-                scale: scale.unwrap_or(1.0),
+                scale: scale.of(step, rows, loss),
                 notes: settings.rule.notes(),
                 skipped: 0,
             };
@@ -285,11 +283,6 @@ impl Combiners {
         }
         self.by_series.get_mut(series).expect("it has just been put there").get()
     }
-}
-
-/// The power of two at or below a number. Multiplying by it changes no digit.
-fn power_of_two(number: f64) -> Option<f64> {
-    number.is_normal().then(|| f64::from_bits(number.to_bits() & f64::INFINITY.to_bits()))
 }
 
 impl Serialize for Ensemble {

@@ -4,6 +4,7 @@ use de_core::Availabilities;
 
 use crate::passes::{exponentiate, normalise, sum};
 use crate::step::{Cells, Pool};
+use crate::team::Lineup;
 use crate::{BestOrdering, Error, Issued, Loss};
 
 /// Keeps every scored row, to find the best ordering and the best fixed mix.
@@ -11,6 +12,7 @@ use crate::{BestOrdering, Error, Issued, Loss};
 pub struct Hindsight {
     loss: Loss,
     cells: Cells,
+    latest: Lineup,
     outcomes: Vec<f64>,
     experts: usize,
 }
@@ -27,7 +29,13 @@ pub struct BestMix {
 impl Hindsight {
     /// An empty record.
     pub fn new(loss: Loss) -> Self {
-        Self { loss, cells: Cells::default(), outcomes: Vec::new(), experts: 0 }
+        Self {
+            loss,
+            cells: Cells::default(),
+            latest: Lineup::default(),
+            outcomes: Vec::new(),
+            experts: 0,
+        }
     }
 
     /// Keeps a row right after its outcome was first observed. A row without a forecast or an
@@ -36,7 +44,7 @@ impl Hindsight {
         let last = issued.row.experts.iter().max();
         let (Some(outcome), Some(last)) = (issued.outcome, last) else { return Ok(()) };
         self.experts = self.experts.max(last + 1);
-        self.cells.push(issued.row, self.experts, self.loss)?;
+        self.cells.push(issued.row, self.experts, self.loss, &mut self.latest)?;
         self.outcomes.push(outcome);
         Ok(())
     }
@@ -52,7 +60,7 @@ impl Hindsight {
         for (pool, outcome) in self.examples() {
             losses.clear();
             losses.extend(pool.values.iter().map(|&value| self.loss.of(value, outcome)));
-            availabilities.add(pool.experts, &losses);
+            availabilities.add(pool.team.experts, &losses);
         }
         availabilities.best_ordering()
     }
@@ -95,11 +103,13 @@ impl Hindsight {
         let (mut loss, mut slopes, mut present) = (0.0, vec![0.0; weights.len()], Vec::new());
         for (pool, outcome) in self.examples() {
             present.clear();
-            present.extend(pool.experts.iter().map(|&expert| weights[expert]));
+            present.extend(pool.team.experts.iter().map(|&expert| weights[expert]));
             let (forecast, total) = (pool.blend(&present), sum(&present));
             loss += self.loss.of(forecast, outcome);
             let slope = self.loss.slope(forecast, outcome) / total;
-            for ((&expert, value), weight) in pool.experts.iter().zip(pool.values).zip(&present) {
+            for ((&expert, value), weight) in
+                pool.team.experts.iter().zip(pool.values).zip(&present)
+            {
                 slopes[expert] += slope * weight * (value - forecast);
             }
         }

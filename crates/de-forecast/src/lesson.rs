@@ -1,11 +1,11 @@
 //! What a rule learns from: the rows of one step whose outcomes have come due.
 
+use serde::{Deserialize, Serialize};
+
+use crate::Loss;
 use crate::passes::greater;
 use crate::step::{Pool, Step};
-use crate::{Expert, Loss};
-
-/// No row counts for more than this, once scaled, so that sums of squares stay finite.
-const MOST_AT_STAKE: f64 = 1e100;
+use crate::team::Team;
 
 /// Rows that were forecast together.
 #[derive(Clone, Copy)]
@@ -14,10 +14,10 @@ pub(crate) struct Lesson<'a> {
     /// Each has a forecast and an outcome.
     pub(crate) rows: &'a [usize],
     /// Everyone who is present in one of the rows.
-    pub(crate) experts: &'a [Expert],
+    pub(crate) team: Team<'a>,
     pub(crate) loss: Loss,
     pub(crate) gradient: bool,
-    /// Rules square their losses, so these are multiplied by what keeps them near 1.
+    /// See [`Scale`].
     pub(crate) scale: f64,
     /// How many notes each row has, and how many of them are not this rule's to read.
     pub(crate) notes: usize,
@@ -59,23 +59,37 @@ impl<'a> Iterator for Examples<'a> {
         let row = *self.0.rows.split_off_first()?;
         let (pool, outcome) = (step.cells.pool(row)?, step.records[row].outcome?);
         let notes = &step.cells.notes[row * notes..][skipped..notes];
-        let stake = stake(pool, outcome, loss);
-        let scale = if stake * scale > MOST_AT_STAKE { damped(stake) } else { scale };
         Some(Example { pool, notes, outcome, loss, gradient, scale })
     }
 }
 
-#[cold]
-fn damped(stake: f64) -> f64 {
-    MOST_AT_STAKE / stake
+/// What losses are multiplied by. Rules square them, so they must stay near 1 in any units.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Scale(Option<f64>);
+
+impl Scale {
+    /// The first lesson with anything at stake sets the scale, to a power of two, which changes no
+    /// digit. Absurdly higher stakes are scaled down, so that sums of squares stay finite.
+    #[inline(always)]
+    pub(crate) fn of(&mut self, step: &Step, rows: &[usize], loss: Loss) -> f64 {
+        const MOST: f64 = 1e100;
+        let stakes = rows.iter().map(|&row| stake(step, row, loss).unwrap_or(0.0));
+        let stake = stakes.fold(0.0, greater);
+        if self.0.is_none() && stake.is_normal() {
+            self.0 = Some(f64::from_bits(stake.recip().to_bits() & f64::INFINITY.to_bits()));
+        }
+        let scale = self.0.unwrap_or(1.0);
+        if stake * scale > MOST { MOST / stake } else { scale }
+    }
 }
 
 /// A ceiling on every loss in a row, and on every difference along a tangent.
 #[inline(always)]
-pub(crate) fn stake(pool: Pool<'_>, outcome: f64, loss: Loss) -> f64 {
-    let range = pool.greatest - pool.least;
-    let at = |end| loss.of(end, outcome) + loss.slope(end, outcome).abs() * range;
-    greater(at(pool.least), at(pool.greatest))
+fn stake(step: &Step, row: usize, loss: Loss) -> Option<f64> {
+    let (Pool { least, greatest, .. }, outcome) =
+        (step.cells.pool(row)?, step.records[row].outcome?);
+    let at = |end| loss.of(end, outcome) + loss.slope(end, outcome).abs() * (greatest - least);
+    Some(greater(at(least), at(greatest)))
 }
 
 impl Example<'_> {

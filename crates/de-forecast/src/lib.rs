@@ -38,12 +38,14 @@ mod hindsight;
 mod interval;
 mod lesson;
 mod loss;
+mod median;
 mod passes;
 mod rule;
 mod rules;
 mod scorecard;
 mod settings;
 mod step;
+mod team;
 
 pub use de_core::{BestOrdering, Expert};
 pub use ensemble::{Ensemble, Observed};

@@ -1,7 +1,5 @@
 //! Sums and extremes along a row, in a fixed order that the compiler can vectorise.
 
-use std::cmp::Ordering;
-
 const LANES: usize = 8;
 
 /// Evaluates the body, and all that is inlined into it, with this processor's widest vectors.
@@ -90,22 +88,4 @@ pub(crate) fn normalise(weights: &mut [f64]) {
 pub(crate) fn exponentiate(logarithms: &mut [f64]) {
     let greatest = greatest_by(logarithms, |logarithm| logarithm);
     logarithms.iter_mut().for_each(|logarithm| *logarithm = (*logarithm - greatest).exp());
-}
-
-/// The lower and the upper median. `scratch` has room for the values.
-#[inline(always)]
-pub(crate) fn middles(values: &[f64], scratch: &mut [f64]) -> (f64, f64) {
-    let count = values.len();
-    scratch[..count].copy_from_slice(values);
-    let order = |a: &f64, b: &f64| {
-        if a < b {
-            Ordering::Less
-        } else if a > b {
-            Ordering::Greater
-        } else {
-            Ordering::Equal
-        }
-    };
-    let (below, &mut upper, _) = scratch[..count].select_nth_unstable_by(count / 2, order);
-    (if count % 2 == 1 { upper } else { greatest_by(below, |value| value) }, upper)
 }

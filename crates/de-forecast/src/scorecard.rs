@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::interval::BatchMeans;
-use crate::passes::{mean, sum_by};
+use crate::passes::{extremes, mean, sum_by};
 use crate::rules::Median;
 use crate::{Expert, Issued, Loss};
 
@@ -75,7 +75,8 @@ impl Scorecard {
         let Some(&last) = experts.iter().max() else { return };
         let loss = self.loss;
         self.scratch.resize(values.len(), 0.0);
-        let averages = [Some(mean(values)), Some(Median::of(values, &mut self.scratch))];
+        let averages =
+            [Some(mean(values)), Some(Median::of(values, extremes(values), &mut self.scratch))];
         let paid = loss.of(forecast, outcome);
         for (baseline, rival) in self.baselines.iter_mut().zip(averages.iter().chain(benchmarks)) {
             let Some(rival) = rival.map(|rival| loss.of(rival, outcome)) else { continue };

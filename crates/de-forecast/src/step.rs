@@ -1,10 +1,12 @@
 //! The rows of one step, kept until their outcomes are in.
 
+use std::num::NonZeroU64;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use crate::passes::{dot, extremes, greater, lesser, sum, widened};
+use crate::team::{Lineup, Team};
 use crate::{Error, Expert, Loss};
 
 /// The experts' forecasts of one outcome.
@@ -41,13 +43,17 @@ pub struct Issued<'a> {
 /// A row as the rules see it: not empty, finite, and in ascending order of expert.
 #[derive(Clone, Copy)]
 pub(crate) struct Pool<'a> {
-    pub(crate) experts: &'a [Expert],
+    pub(crate) team: Team<'a>,
     pub(crate) values: &'a [f64],
     pub(crate) least: f64,
     pub(crate) greatest: f64,
 }
 
 impl Pool<'_> {
+    pub(crate) fn ends(self) -> (f64, f64) {
+        (self.least, self.greatest)
+    }
+
     /// The mean under weights of any total. If there is none, all count equally.
     #[inline(always)]
     pub(crate) fn blend(self, weights: &[f64]) -> f64 {
@@ -102,6 +108,8 @@ pub(crate) struct Cells {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Extent {
     cells: Range<usize>,
+    #[serde(skip)]
+    stamp: Option<NonZeroU64>,
     least: f64,
     greatest: f64,
 }
@@ -109,9 +117,14 @@ struct Extent {
 impl Extent {
     #[inline(always)]
     fn pool<'a>(&self, experts: &'a [Expert], values: &'a [f64]) -> Option<Pool<'a>> {
-        let Self { cells, least, greatest } = self.clone();
+        let Self { cells, stamp, least, greatest } = self.clone();
         let (experts, values) = (&experts[cells.clone()], &values[cells]);
-        (!experts.is_empty()).then_some(Pool { experts, values, least, greatest })
+        (!experts.is_empty()).then_some(Pool {
+            team: Team { experts, stamp },
+            values,
+            least,
+            greatest,
+        })
     }
 }
 
@@ -123,9 +136,16 @@ impl Step {
         self.cells.clear();
     }
 
-    /// Checks and appends a row of experts numbered below `known`.
-    pub(crate) fn push(&mut self, row: Row<'_>, known: usize, loss: Loss) -> Result<(), Error> {
-        let settled = self.cells.push(row, known, loss)? == 0;
+    /// Checks and appends a row of experts numbered below `known`. `latest` are those of the
+    /// row before.
+    pub(crate) fn push(
+        &mut self,
+        row: Row<'_>,
+        known: usize,
+        loss: Loss,
+        latest: &mut Lineup,
+    ) -> Result<(), Error> {
+        let settled = self.cells.push(row, known, loss, latest)? == 0;
         self.names.push_str(row.series);
         let name_end = self.names.len();
         self.records.push(Record { name_end, forecast: None, outcome: None, settled });
@@ -189,23 +209,30 @@ impl Cells {
 
     /// Returns how many are present.
     #[inline(always)]
-    pub(crate) fn push(&mut self, row: Row<'_>, known: usize, loss: Loss) -> Result<usize, Error> {
+    pub(crate) fn push(
+        &mut self,
+        row: Row<'_>,
+        known: usize,
+        loss: Loss,
+        latest: &mut Lineup,
+    ) -> Result<usize, Error> {
         let (Row { experts, values, .. }, row, start) = (row, self.rows.len(), self.values.len());
         if experts.len() != values.len() {
             return Err(Error::WrongLength { row, experts: experts.len(), values: values.len() });
         }
-        let (mut least, mut greatest) = (0.0, 0.0);
-        let is_tidy = widened!({
-            (least, greatest) = extremes(values);
-            !values.is_empty() && is_ascending_below(experts, known) && sum(values).is_finite()
-        });
-        if is_tidy {
+        let ((mut least, mut greatest), total) = widened!((extremes(values), sum(values)));
+        let is_whole = !values.is_empty() && total.is_finite();
+        let is_repeat = is_whole && latest.team().experts == experts;
+        if is_repeat || (is_whole && is_ascending_below(experts, known)) {
             self.experts.extend_from_slice(experts);
             self.values.extend_from_slice(values);
         } else {
             (least, greatest) = self.push_untidy(experts, values, known)?;
         }
         let (experts, values) = (&self.experts[start..], &self.values[start..]);
+        if !is_repeat && latest.team().experts != experts {
+            latest.restamp(experts);
+        }
         if !(loss.admits(least) && loss.admits(greatest))
             && let Some(cell) = values.iter().position(|&value| !loss.admits(value))
         {
@@ -216,7 +243,12 @@ impl Cells {
                 loss,
             });
         }
-        self.rows.push(Extent { cells: start..self.values.len(), least, greatest });
+        self.rows.push(Extent {
+            cells: start..self.values.len(),
+            stamp: latest.team().stamp,
+            least,
+            greatest,
+        });
         Ok(values.len())
     }
 
@@ -246,50 +278,6 @@ impl Cells {
     }
 }
 
-#[inline(always)]
 fn is_ascending_below(experts: &[Expert], known: usize) -> bool {
-    let Some((&last, rest)) = experts.split_last() else { return true };
-    // The top bit is set by a huge number or by a descent. Without comparisons this is vectorised well.
-    let bits = rest
-        .iter()
-        .zip(&experts[1..])
-        .fold(0, |bits, (&a, &b)| bits | a | b.wrapping_sub(a).wrapping_sub(1));
-    last < known && bits.leading_zeros() > 0
-}
-
-/// Finds everyone who is present in some rows.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct RollCall {
-    present: Vec<Expert>,
-    /// By expert. All false between calls.
-    answered: Vec<bool>,
-}
-
-impl RollCall {
-    /// In ascending order.
-    #[inline(always)]
-    pub(crate) fn take<'a>(&'a mut self, cells: &'a Cells, rows: &[usize]) -> &'a [Expert] {
-        match rows {
-            &[only] => cells.pool(only).map_or(&[], |pool| pool.experts),
-            _ => self.unite(cells, rows),
-        }
-    }
-
-    fn unite<'a>(&'a mut self, cells: &'a Cells, rows: &[usize]) -> &'a [Expert] {
-        let mut lists = rows.iter().filter_map(|&row| cells.pool(row)).map(|pool| pool.experts);
-        let first = lists.next().unwrap_or_default();
-        let mut others = lists.filter(|&experts| experts != first).peekable();
-        if others.peek().is_none() {
-            return first;
-        }
-        self.present.clear();
-        for experts in others.chain([first]) {
-            self.answered.resize(self.answered.len().max(experts[experts.len() - 1] + 1), false);
-            let unheard = |&&expert: &&Expert| !std::mem::replace(&mut self.answered[expert], true);
-            self.present.extend(experts.iter().filter(unheard));
-        }
-        self.present.iter().for_each(|&expert| self.answered[expert] = false);
-        self.present.sort_unstable();
-        &self.present
-    }
+    experts.is_sorted_by(|a, b| a < b) && experts.last().is_none_or(|&last| last < known)
 }

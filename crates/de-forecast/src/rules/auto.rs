@@ -1,3 +1,5 @@
+use std::num::NonZeroU64;
+
 use serde::{Deserialize, Serialize};
 
 use super::average::award;
@@ -5,8 +7,9 @@ use super::lean::Lean;
 use super::skill::{KEPT, Skill};
 use super::{Combiner, Hedged, Mean, Median, MlPol};
 use crate::lesson::Lesson;
-use crate::passes::{normalise, sum_by, widened};
+use crate::passes::{greatest_by, normalise, sum_by, widened};
 use crate::step::Pool;
+use crate::team::Team;
 use crate::{Expert, Settings};
 
 const MEAN: usize = 0;
@@ -16,6 +19,7 @@ const MLPOL: usize = 3;
 const SKILL: usize = 4;
 const LEANS: [usize; 2] = [5, 6];
 const MEMBERS: [Expert; 7] = [MEAN, MEDIAN, ADAHEDGE, MLPOL, SKILL, LEANS[0], LEANS[1]];
+const TEAM: Team<'_> = Team { experts: &MEMBERS, stamp: Some(NonZeroU64::MAX) };
 /// The notes of a row are the forecast, the members' forecasts and the experts' spread.
 const SPREAD: usize = 1 + MEMBERS.len();
 
@@ -52,7 +56,7 @@ impl Auto {
 
     fn shares(&mut self) -> [f64; MEMBERS.len()] {
         let mut shares = [0.0; MEMBERS.len()];
-        self.top.weigh_from(self.head_start, &MEMBERS, &mut shares);
+        self.top.weigh_from(self.head_start, TEAM, &mut shares);
         shares
     }
 
@@ -68,7 +72,8 @@ impl Auto {
 
             let mut regrets = [0.0; MEMBERS.len()];
             example.regrets(own, members, &mut regrets);
-            self.top.add(&MEMBERS, &regrets.map(|regret| credit * regret));
+            let regrets = regrets.map(|regret| credit * regret);
+            self.top.add(TEAM, &regrets, greatest_by(&regrets, f64::abs));
             let gain = -credit * example.slope(members[SKILL]) * spread;
             self.leans.iter_mut().for_each(|lean| lean.add(gain));
         }
@@ -76,16 +81,16 @@ impl Auto {
 }
 
 impl Combiner for Auto {
-    fn meet(&mut self, step: u64, experts: &[Expert]) {
-        self.adahedge.meet(step, experts);
+    fn meet(&mut self, step: u64, team: Team<'_>) {
+        self.adahedge.meet(step, team);
     }
 
     fn forecast(&mut self, pool: Pool<'_>, notes: &mut [f64], scratch: &mut [f64]) -> f64 {
         let mut members = [0.0; MEMBERS.len()];
         members[ADAHEDGE] = self.adahedge.forecast(pool, &mut [], scratch);
         members[MLPOL] = self.mlpol.forecast(pool, &mut [], scratch);
+        let median = Median.forecast(pool, &mut [], scratch);
         let spread = widened!({
-            let median = Median::of(pool.values, scratch);
             let spread = sum_by(pool.values, |value| (value - median).abs()) / scratch.len() as f64;
             self.skill.weigh(pool, median, spread, scratch);
             (members[MEAN], members[MEDIAN]) = (pool.mean(), median);
@@ -97,7 +102,7 @@ impl Combiner for Auto {
         }
         notes[1..SPREAD].copy_from_slice(&members);
         notes[SPREAD] = spread;
-        Pool { experts: &MEMBERS, values: &members, ..pool }.blend(&self.shares())
+        Pool { team: TEAM, values: &members, ..pool }.blend(&self.shares())
     }
 
     fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Combiner;
-use crate::passes::{middles, sum_by};
+use crate::median::middles;
+use crate::passes::sum_by;
 use crate::step::Pool;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,22 +21,22 @@ pub(crate) struct Median;
 
 impl Median {
     #[inline(always)]
-    pub(crate) fn of(values: &[f64], scratch: &mut [f64]) -> f64 {
-        let (lower, upper) = middles(values, scratch);
+    pub(crate) fn of(values: &[f64], ends: (f64, f64), scratch: &mut [f64]) -> f64 {
+        let (lower, upper) = middles(values, ends, scratch);
         lower.midpoint(upper)
     }
 }
 
 impl Combiner for Median {
     fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
-        let (lower, upper) = middles(pool.values, weights);
+        let (lower, upper) = middles(pool.values, pool.ends(), weights);
         weights.fill(0.0);
         award(pool, lower, 0.5, weights);
         award(pool, upper, 0.5, weights);
     }
 
     fn forecast(&mut self, pool: Pool<'_>, _: &mut [f64], scratch: &mut [f64]) -> f64 {
-        Self::of(pool.values, scratch)
+        Self::of(pool.values, pool.ends(), scratch)
     }
 }
 

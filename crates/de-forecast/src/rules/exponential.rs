@@ -49,14 +49,14 @@ impl<const COPIES: usize> Exponential<COPIES> {
     }
 
     fn weigh_copy(&mut self, copy: usize, pool: Pool<'_>, weights: &mut [f64]) {
-        let (rate, scores) = (self.rate(copy), self.scores.of(pool.experts));
+        let (rate, scores) = (self.rate(copy), self.scores.of(pool.team));
         weights.iter_mut().zip(&*scores[copy]).for_each(|(weight, score)| *weight = rate * score);
         exponentiate(weights);
     }
 
     fn share(&mut self, copy: usize, lesson: Lesson<'_>, weights: &mut [f64]) {
         let (rate, share) = (self.rate(copy), SHARES[copy / RATES.len()]);
-        let scores = &mut *self.scores.of(lesson.experts)[copy];
+        let scores = &mut *self.scores.of(lesson.team)[copy];
         let (lead, weights) = (greatest_by(scores, |score| score), &mut weights[..scores.len()]);
         weights
             .iter_mut()
@@ -94,15 +94,15 @@ impl<const COPIES: usize> Combiner for Exponential<COPIES> {
             sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
         };
         for example in lesson.examples() {
-            let Pool { experts, values, .. } = example.pool;
-            add(self.regrets.of(experts)[0], example.own_regrets(scratch));
-            for (copy, scores) in self.scores.of(experts).into_iter().enumerate() {
+            let Pool { team, values, .. } = example.pool;
+            add(self.regrets.of(team)[0], example.own_regrets(scratch));
+            for (copy, scores) in self.scores.of(team).into_iter().enumerate() {
                 let own = example.notes[1 + copy];
                 self.losses[copy] += example.loss(own);
                 add(scores, example.regrets(own, values, scratch));
             }
         }
-        let [regrets] = self.regrets.of(lesson.experts);
+        let [regrets] = self.regrets.of(lesson.team);
         self.squares += dot(regrets, regrets) / regrets.len() as f64;
         regrets.fill(0.0);
         if self.squares > 0.0 {

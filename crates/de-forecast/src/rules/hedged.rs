@@ -5,6 +5,7 @@ use super::{AnyCombiner, Combiner, ROUNDING};
 use crate::lesson::Lesson;
 use crate::passes::{extremes, widened};
 use crate::step::Pool;
+use crate::team::{Lineup, Team};
 use crate::{Expert, Settings};
 
 /// One of de-core's learners, to which a lesson is one round.
@@ -42,7 +43,7 @@ struct Guest {
 #[derive(Clone, Debug, Default)]
 struct Seating {
     /// Empty when out of date.
-    experts: Vec<Expert>,
+    lineup: Lineup,
     /// By expert. An entry counts only if that seat holds the expert.
     seats: Vec<usize>,
     /// Likewise empty when out of date.
@@ -53,8 +54,13 @@ struct Seating {
 
 impl Seating {
     #[inline(always)]
+    fn experts(&self) -> &[Expert] {
+        self.lineup.team().experts
+    }
+
+    #[inline(always)]
     fn find(&self, expert: Expert) -> Option<usize> {
-        self.seats.get(expert).copied().filter(|&seat| self.experts.get(seat) == Some(&expert))
+        self.seats.get(expert).copied().filter(|&seat| self.experts().get(seat) == Some(&expert))
     }
 }
 
@@ -82,12 +88,12 @@ impl Hedged {
     #[inline(always)]
     fn seat(&mut self) {
         let Self { player: Some(player), guests, seating, .. } = self else { return };
-        if seating.experts.is_empty() {
+        if seating.experts().is_empty() {
             let guests = player.present().iter().map(|&number| guests.get(number));
-            seating.experts.extend(guests.map(|guest| guest.map_or(0, |guest| guest.expert)));
+            seating.lineup.set(guests.map(|guest| guest.map_or(0, |guest| guest.expert)), None);
             seating.weights.clear();
             seating.seats.resize(self.numbers.len(), 0);
-            for (seat, &expert) in seating.experts.iter().enumerate() {
+            for (seat, &expert) in seating.lineup.team().experts.iter().enumerate() {
                 seating.seats.get_mut(expert).into_iter().for_each(|entry| *entry = seat);
             }
         }
@@ -115,14 +121,14 @@ impl Hedged {
 }
 
 impl Combiner for Hedged {
-    fn meet(&mut self, step: u64, experts: &[Expert]) {
+    fn meet(&mut self, step: u64, team @ Team { experts, .. }: Team<'_>) {
         self.seat();
-        if self.seating.experts == experts {
+        if self.seating.lineup.is(team) {
             self.full_house = Some(step);
             return;
         }
         self.call_roll(step, experts);
-        self.seating.experts.clear();
+        self.seating.lineup.set([], None);
         match &mut self.player {
             // Only a damaged state is refused, and then those without a seat get no weight.
             Some(player) => drop(player.set_present(&self.seating.next)),
@@ -137,16 +143,16 @@ impl Combiner for Hedged {
         self.seat();
         let seating = &mut self.seating;
         if let Some(player) = self.player.as_ref().filter(|_| seating.weights.is_empty()) {
-            seating.weights.resize(seating.experts.len(), 0.0);
+            seating.weights.resize(seating.experts().len(), 0.0);
             player.weights_into(&mut seating.weights);
             if self.damping != 1.0 {
                 seating.weights.iter_mut().for_each(|weight| *weight = weight.powf(self.damping));
             }
         }
-        if seating.experts == pool.experts {
+        if seating.lineup.is(pool.team) {
             return weights.copy_from_slice(&seating.weights);
         }
-        for (weight, &expert) in weights.iter_mut().zip(pool.experts) {
+        for (weight, &expert) in weights.iter_mut().zip(pool.team.experts) {
             *weight = seating.find(expert).map_or(0.0, |seat| seating.weights[seat]);
         }
     }
@@ -155,14 +161,14 @@ impl Combiner for Hedged {
         self.seat();
         let (Some(player), seating) = (&mut self.player, &mut self.seating) else { return };
         seating.losses.clear();
-        seating.losses.resize(seating.experts.len(), 0.0);
+        seating.losses.resize(seating.experts().len(), 0.0);
         widened!(for example in lesson.examples() {
             let regrets = example.own_regrets(scratch).iter();
-            if seating.experts == example.pool.experts {
+            if seating.lineup.is(example.pool.team) {
                 seating.losses.iter_mut().zip(regrets).for_each(|(loss, regret)| *loss -= regret);
                 continue;
             }
-            for (&expert, regret) in example.pool.experts.iter().zip(regrets) {
+            for (&expert, regret) in example.pool.team.experts.iter().zip(regrets) {
                 if let Some(seat) = seating.find(expert) {
                     seating.losses[seat] -= regret;
                 }

@@ -1,11 +1,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Combiner, ROUNDING};
-use crate::Expert;
 use crate::columns::Columns;
 use crate::lesson::Lesson;
 use crate::passes::{greater, greatest_by, widened};
 use crate::step::Pool;
+use crate::team::Team;
 
 /// ML-Poly (Gaillard, Stoltz and van Erven, 2014), with the rates that opera gives it.
 ///
@@ -20,10 +20,10 @@ pub(crate) struct MlPol {
 impl MlPol {
     /// The weights, had everyone begun with a regret of `head_start`.
     #[inline(always)]
-    pub(super) fn weigh_from(&mut self, head_start: f64, experts: &[Expert], weights: &mut [f64]) {
+    pub(super) fn weigh_from(&mut self, head_start: f64, team: Team<'_>, weights: &mut [f64]) {
         let bound = self.largest.max(head_start);
         let (floor, noise) = ((bound * bound).max(f64::MIN_POSITIVE), ROUNDING * bound);
-        let [regrets, squares] = self.regrets_and_squares.of(experts);
+        let [regrets, squares] = self.regrets_and_squares.of(team);
         for ((weight, regret), squares) in weights.iter_mut().zip(regrets).zip(squares) {
             let regret = *regret + head_start;
             // The factor keeps a weight near 1, and so its product with any forecast finite.
@@ -31,26 +31,36 @@ impl MlPol {
         }
     }
 
+    /// Takes in one row's regrets, and the largest of their sizes.
     #[inline(always)]
-    pub(super) fn add(&mut self, experts: &[Expert], new: &[f64]) {
-        let [regrets, squares] = self.regrets_and_squares.of(experts);
+    pub(super) fn add(&mut self, team: Team<'_>, new: &[f64], largest: f64) {
+        let [regrets, squares] = self.regrets_and_squares.of(team);
         for ((regret, squares), new) in regrets.iter_mut().zip(squares).zip(new) {
             *regret += new;
             *squares += new * new;
         }
-        self.largest = greater(self.largest, greatest_by(new, f64::abs));
+        self.largest = greater(self.largest, largest);
     }
 }
 
 impl Combiner for MlPol {
     #[inline(always)]
     fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
-        self.weigh_from(0.0, pool.experts, weights);
+        self.weigh_from(0.0, pool.team, weights);
     }
 
     fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
         widened!(for example in lesson.examples() {
-            self.add(example.pool.experts, example.own_regrets(scratch));
+            let Pool { team, least, greatest, .. } = example.pool;
+            let (regrets, mut ends) = (&*example.own_regrets(scratch), [0.0; 2]);
+            // Along a tangent the regret is largest at an end of the row.
+            let ends = example.regrets(example.notes[0], &[least, greatest], &mut ends);
+            let largest = if lesson.gradient {
+                greater(ends[0].abs(), ends[1].abs())
+            } else {
+                greatest_by(regrets, f64::abs)
+            };
+            self.add(team, regrets, largest);
         });
     }
 }

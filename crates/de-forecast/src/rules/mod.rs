@@ -17,15 +17,15 @@ pub(crate) use mlpol::MlPol;
 pub(crate) use second_order::{Increment, SecondOrder};
 use serde::{Deserialize, Serialize};
 
-use crate::Expert;
 use crate::lesson::Lesson;
 use crate::passes::widened;
 use crate::step::Pool;
+use crate::team::Team;
 
 /// A rule and what it has learned.
 pub(crate) trait Combiner {
     /// Sees who is present at a step, before any of its rows is forecast.
-    fn meet(&mut self, _step: u64, _experts: &[Expert]) {}
+    fn meet(&mut self, _step: u64, _team: Team<'_>) {}
 
     /// Writes weights in proportion to those of the forecast. All zero means all equal.
     fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]);

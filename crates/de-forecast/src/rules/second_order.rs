@@ -1,11 +1,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Combiner;
-use crate::Expert;
 use crate::columns::Columns;
 use crate::lesson::Lesson;
 use crate::passes::{exponentiate, greatest_by};
 use crate::step::Pool;
+use crate::team::Team;
 
 /// Adapt-ML-Prod (Gaillard, Stoltz and van Erven, 2014) and Bernstein online aggregation
 /// (Wintenberger, 2017), which differ only in what a regret adds to a score.
@@ -46,14 +46,14 @@ impl SecondOrder {
 }
 
 impl Combiner for SecondOrder {
-    fn meet(&mut self, _: u64, experts: &[Expert]) {
-        let [counted] = self.counted.of(experts);
+    fn meet(&mut self, _: u64, team: Team<'_>) {
+        let [counted] = self.counted.of(team);
         counted.iter_mut().for_each(|flag| self.experts += 1.0 - std::mem::replace(flag, 1.0));
     }
 
     fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
         let rate = self.rate();
-        let [scores, squares] = self.scores_and_squares.of(pool.experts);
+        let [scores, squares] = self.scores_and_squares.of(pool.team);
         for ((weight, score), squares) in weights.iter_mut().zip(scores).zip(squares) {
             let rate = rate(*squares);
             *weight = rate.ln() + rate * *score;
@@ -66,7 +66,7 @@ impl Combiner for SecondOrder {
             let regrets = example.own_regrets(scratch);
             self.largest = self.largest.max(greatest_by(regrets, f64::abs));
             let rate = self.rate();
-            let [scores, squares] = self.scores_and_squares.of(example.pool.experts);
+            let [scores, squares] = self.scores_and_squares.of(example.pool.team);
             for ((score, squares), &regret) in scores.iter_mut().zip(squares).zip(&*regrets) {
                 *squares += regret * regret;
                 let rate = rate(*squares);

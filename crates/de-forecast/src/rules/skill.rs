@@ -30,7 +30,7 @@ impl Skill {
         // The floors stand in for 0, where they make a ratio 1 and a distance 0.
         let prior = (PRIOR_ROWS * self.pooled / self.rows.max(1.0)).max(1e-300);
         let closeness = (OUTLYING * spread).max(1e-300).recip();
-        let [own, pooled] = self.own_and_pooled.of(pool.experts);
+        let [own, pooled] = self.own_and_pooled.of(pool.team);
         for (((weight, value), own), pooled) in
             weights.iter_mut().zip(pool.values).zip(own).zip(pooled)
         {
@@ -44,7 +44,7 @@ impl Skill {
     pub(super) fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
         (self.pooled, self.rows) = (KEPT * self.pooled, KEPT * self.rows);
         widened!({
-            for column in self.own_and_pooled.of(lesson.experts) {
+            for column in self.own_and_pooled.of(lesson.team) {
                 column.iter_mut().for_each(|sum| *sum *= KEPT);
             }
             for example in lesson.examples() {
@@ -54,7 +54,7 @@ impl Skill {
                     .zip(values)
                     .for_each(|(loss, &value)| *loss = example.loss(value));
                 let typical = mean(&losses[..values.len()]);
-                let [own, pooled] = self.own_and_pooled.of(example.pool.experts);
+                let [own, pooled] = self.own_and_pooled.of(example.pool.team);
                 own.iter_mut().zip(losses).for_each(|(own, loss)| *own += *loss);
                 pooled.iter_mut().for_each(|pooled| *pooled += typical);
                 (self.pooled, self.rows) = (self.pooled + typical, self.rows + 1.0);

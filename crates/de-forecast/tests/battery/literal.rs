@@ -248,7 +248,7 @@ struct Auto {
     adahedge: Hedged,
     mlpol: MlPol,
     top: MlPol,
-    /// Faded sums of each expert's loss and of the pool's, then of the pool's on all rows, and of 1.
+    /// Faded sums of each expert's loss and the pool's; then of the pool's on all rows, and of 1.
     sums: [(f64, f64); MOST_EXPERTS],
     overall: (f64, f64),
     /// For each lesson, what leaning upward would have gained in each row.

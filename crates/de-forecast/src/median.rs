@@ -1,0 +1,73 @@
+//! The middle of a row.
+
+use std::cmp::Ordering;
+use std::hint::select_unpredictable;
+
+use crate::passes::{greatest_by, sum_by, widened};
+
+/// Below this many values, or after so many guesses that came little closer, selection is quicker.
+const FEWEST_TO_GUESS: usize = 12;
+const MOST_SETBACKS: u32 = 5;
+
+/// The lower and the upper median of finite values, whose extremes are given. `scratch` has room
+/// for the values.
+pub(crate) fn middles(values: &[f64], ends: (f64, f64), scratch: &mut [f64]) -> (f64, f64) {
+    let guessed = if values.len() < FEWEST_TO_GUESS { None } else { widened!(guess(values, ends)) };
+    let (below, upper) = guessed.unwrap_or_else(|| select(values, scratch));
+    (if values.len() % 2 == 1 { upper } else { below }, upper)
+}
+
+/// The greatest value of the smaller half, and the next. It looks for a number between them by
+/// interpolation, as counting the values below a number has no branch and is vectorised. Ties and
+/// wild values can defeat it.
+#[inline(always)]
+fn guess(values: &[f64], (mut low, mut high): (f64, f64)) -> Option<(f64, f64)> {
+    let half = (values.len() / 2) as f64;
+    let (mut under_low, mut under_high, mut setbacks) = (0.0, values.len() as f64, 0);
+    while setbacks < MOST_SETBACKS {
+        let open = under_high - under_low;
+        let pivot = low + (high - low) * ((half - under_low) / open);
+        let under = sum_by(values, |value| if value < pivot { 1.0 } else { 0.0 });
+        if under == half {
+            let below = greatest_by(values, |value| if value < pivot { value } else { f64::MIN });
+            let upper = greatest_by(values, |value| if value < pivot { f64::MIN } else { -value });
+            return Some((below, -upper));
+        }
+        let is_short = under < half;
+        (low, under_low) = select_unpredictable(is_short, (pivot, under), (low, under_low));
+        (high, under_high) = select_unpredictable(is_short, (high, under_high), (pivot, under));
+        setbacks += u32::from(under_high - under_low > 0.9 * open);
+    }
+    None
+}
+
+/// The same, whatever the values.
+fn select(values: &[f64], scratch: &mut [f64]) -> (f64, f64) {
+    let scratch = &mut scratch[..values.len()];
+    scratch.copy_from_slice(values);
+    let order = |a: &f64, b: &f64| a.partial_cmp(b).unwrap_or(Ordering::Equal);
+    let (below, &mut upper, _) = scratch.select_nth_unstable_by(values.len() / 2, order);
+    (greatest_by(below, |value| value), upper)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+    use rand::rngs::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn the_middles_are_those_of_the_sorted_row() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        let shapes: [fn(f64) -> f64; 4] =
+            [|u| u - 0.5, |u| (5.0 * u).floor(), |u| u.powi(-9), |_| 1.0];
+        for (count, shape) in (1..300).flat_map(|count| shapes.map(|shape| (count, shape))) {
+            let values = Vec::from_iter((0..count).map(|_| shape(random.random())));
+            let mut sorted = values.clone();
+            sorted.sort_by(f64::total_cmp);
+            let found = middles(&values, (sorted[0], sorted[count - 1]), &mut vec![0.0; count]);
+            assert_eq!(found, (sorted[(count - 1) / 2], sorted[count / 2]), "{values:?}");
+        }
+    }
+}
