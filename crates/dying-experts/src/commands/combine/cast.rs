@@ -67,6 +67,9 @@ impl Cast {
     }
 
     pub(super) fn role(&mut self, name: &str) -> Role {
+        if self.wishes.is_empty() {
+            return self.expert(name);
+        }
         if let Some(&role) = self.roles.get(name) {
             return role;
         }
@@ -113,8 +116,13 @@ impl Cast {
             Kind::Alias(other) if alike(other, &name) => Some(other.clone()),
             _ => None,
         });
-        Role::Expert(*self.places.entry(spelled.unwrap_or(name)).or_insert_with_key(|name| {
-            self.experts.push(name.clone());
+        self.expert(&spelled.unwrap_or(name))
+    }
+
+    fn expert(&mut self, name: &str) -> Role {
+        Role::Expert(self.places.get(name).copied().unwrap_or_else(|| {
+            self.places.insert(name.to_owned(), self.experts.len());
+            self.experts.push(name.to_owned());
             self.experts.len() - 1
         }))
     }

@@ -200,10 +200,11 @@ impl<'a> Session<'a> {
         let mut newcomers = Vec::from_iter(models.copied().filter(|&m| numbers[m].is_none()));
         newcomers.sort_by_key(|&model| &cast.experts[model]);
         for model in newcomers {
-            if ensemble.find(&cast.experts[model]).is_none() {
+            let known = ensemble.names().len();
+            if *numbers[model].get_or_insert_with(|| ensemble.expert(&cast.experts[model])) == known
+            {
                 attendance.enrol(&period.label);
             }
-            numbers[model] = Some(ensemble.expert(&cast.experts[model]));
         }
         for entry in period.entries_mut() {
             entry.models.iter_mut().for_each(|model| *model = numbers[*model].unwrap_or_default());
