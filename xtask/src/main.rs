@@ -1,5 +1,6 @@
 //! The workspace's chores. Each is a few calls of cargo and of the `dying-experts` command.
 
+use std::fmt::Display;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::{env, fs};
@@ -9,8 +10,11 @@ usage: cargo xtask TASK [OPTIONS]
 
   reproduce   draw every figure into docs/figures and check its claims (--help for options)
   bench       time this project beside its baselines (--help for options)
-  ci          run the tests, the lints and the quick figures
+  ci          run the lints, the tests, the examples, the quick figures and the packaging
   package     package the crates into target/package";
+
+const COMMAND: &str = "dying-experts";
+const LIBRARIES: [&str; 5] = ["de-adversary", "de-bench", "de-core", "de-forecast", "de-plot"];
 
 /// A step's failure is its exit code.
 type Outcome = Result<(), u8>;
@@ -44,11 +48,31 @@ fn bench(options: &[&str]) -> Outcome {
     run(cargo("run --release --package benches --").args(options))
 }
 
+/// Packages the crates, unpacks them side by side, and checks that they build from there.
 fn package(options: &[&str]) -> Outcome {
-    // Cargo caches what it unpacks by name and version, so an old folder would verify old code.
-    let _ = fs::remove_dir_all(root().join("target/package"));
-    run(cargo("package --workspace --exclude xtask --exclude benches --target-dir target")
-        .args(options))
+    let (folder, version) = (root().join("target/package"), env!("CARGO_PKG_VERSION"));
+    let _ = fs::remove_dir_all(&folder);
+    // Cargo's own verification caches a crate by name and version, and so can build old code.
+    let package = "package --no-verify --workspace --exclude xtask --exclude benches";
+    run(cargo(package).args(["--target-dir", "target"]).args(options))?;
+
+    // The packages name each other by version, and on crates.io `de-core` is somebody else's.
+    let mut patch = String::from("[patch.crates-io]\n");
+    for name in LIBRARIES {
+        patch += &format!("{name} = {{ path = \"{name}-{version}\" }}\n");
+    }
+    let config = folder.join(".cargo");
+    fs::create_dir(&config)
+        .and_then(|()| fs::write(config.join("config.toml"), patch))
+        .map_err(failed)?;
+    for name in LIBRARIES.into_iter().chain([COMMAND]) {
+        run(Command::new("tar")
+            .args(["-xmf", &format!("{name}-{version}.crate")])
+            .current_dir(&folder))?;
+    }
+    run(cargo("check").current_dir(folder.join(format!("{COMMAND}-{version}"))))?;
+    println!("To install: cargo install --locked --path target/package/{COMMAND}-{version}");
+    Ok(())
 }
 
 fn root() -> &'static Path {
@@ -62,12 +86,14 @@ fn cargo(arguments: &str) -> Command {
 }
 
 fn run(command: &mut Command) -> Outcome {
-    match command.status() {
-        Ok(status) if status.success() => Ok(()),
-        Ok(status) => Err(status.code().and_then(|code| code.try_into().ok()).unwrap_or(1)),
-        Err(error) => {
-            eprintln!("error: {command:?}: {error}");
-            Err(1)
-        }
+    let status = command.status().map_err(|error| failed(format_args!("{command:?}: {error}")))?;
+    match status.code() {
+        Some(0) => Ok(()),
+        code => Err(code.and_then(|code| code.try_into().ok()).unwrap_or(1)),
     }
+}
+
+fn failed(error: impl Display) -> u8 {
+    eprintln!("error: {error}");
+    1
 }
