@@ -1,5 +1,6 @@
 //! Timing two things fairly, and reporting it.
 
+use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -85,9 +86,10 @@ impl Bench {
     /// Runs the cases whose name holds `only`, and prints each row as it comes if `print` is set.
     pub fn new(only: String, data: Vec<PathBuf>, print: bool) -> Result<Self, Failure> {
         if print {
-            println!(
+            writeln!(
+                stdout(),
                 "| case | ours | baseline | unit | ratio | target |\n|---|---|---|---|---|---|"
-            );
+            )?;
         }
         Ok(Self { only, data, scratch: TempDir::new()?, rows: Vec::new(), print })
     }
@@ -148,7 +150,7 @@ impl Bench {
             let missed = |target| if ratio < target { " (missed)" } else { "" };
             let target = target.map(|t| format!("{t}{}", missed(t))).unwrap_or_default();
             let [ours, baseline, ratio] = [ours, baseline, ratio].map(three_digits);
-            println!("| {name} | {ours} | {baseline} | {unit} | {ratio} | {target} |");
+            writeln!(stdout(), "| {name} | {ours} | {baseline} | {unit} | {ratio} | {target} |")?;
         }
         self.rows.push(Row { case: name, ours, baseline, unit, ratio, target });
         Ok(())

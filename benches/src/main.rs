@@ -1,5 +1,6 @@
 //! What `cargo xtask bench` runs.
 
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -32,7 +33,7 @@ fn run(options: Options) -> Result<(), Failure> {
     let mut bench = Bench::new(options.only, options.data, !options.json)?;
     cases::ALL.iter().try_for_each(|cases| cases(&mut bench))?;
     if options.json {
-        println!("{}", serde_json::to_string_pretty(bench.rows())?);
+        writeln!(stdout(), "{}", serde_json::to_string_pretty(bench.rows())?)?;
     }
     Ok(())
 }
