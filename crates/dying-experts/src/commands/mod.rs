@@ -1,10 +1,12 @@
-//! The subcommands. Each is a module with an `Args` and an `execute`.
+//! The subcommands. Each is a module with an `Args` and an `execute`. `run` and `combine`
+//! share `samples`.
 
 mod combine;
 mod completions;
 mod merge;
 mod reproduce;
 mod run;
+mod samples;
 mod simulate;
 
 use crate::error::Result;

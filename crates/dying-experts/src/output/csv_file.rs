@@ -1,7 +1,6 @@
 //! Tables written cell by cell, in full precision and safe to open in a spreadsheet.
 
-mod flush;
-
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -32,11 +31,9 @@ impl CsvFile {
         self.end_row()
     }
 
-    /// A cell of text. What a spreadsheet would take for a formula gets a leading apostrophe.
+    /// A cell of text, made [`inert`].
     pub(crate) fn text(&mut self, text: &str) -> Result<()> {
-        let formula = text.trim_start().starts_with(['=', '+', '-', '@'])
-            && !text.parse().is_ok_and(f64::is_finite);
-        if formula { self.cell(&format!("'{text}")) } else { self.cell(text) }
+        self.cell(&inert(text))
     }
 
     /// The shortest digits that read back as `number`. NaN, a missing value, is an empty cell.
@@ -53,6 +50,11 @@ impl CsvFile {
         self.writer.write_record(None::<&str>).map_err(|error| self.failure(error))
     }
 
+    /// Writes what is buffered to the draft, so that a full disk shows before any commit.
+    pub(crate) fn flush(&mut self) -> Result<()> {
+        self.writer.flush().map_err(Error::writing(&self.path))
+    }
+
     pub(crate) fn commit(self) -> Result<()> {
         let file = self.writer.into_inner().map_err(csv::IntoInnerError::into_error);
         file.map_err(Error::writing(&self.path))?.commit()
@@ -65,6 +67,13 @@ impl CsvFile {
     fn failure(&self, error: csv::Error) -> Error {
         Error::writing(&self.path)(io::Error::from(error))
     }
+}
+
+/// Text as a cell holds it: what a spreadsheet would take for a formula gets a leading apostrophe.
+pub(crate) fn inert(text: &str) -> Cow<'_, str> {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@'])
+        && !text.parse().is_ok_and(f64::is_finite);
+    if is_formula { format!("'{text}").into() } else { text.into() }
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ mod paths;
 mod terminal;
 mod words;
 
-pub(crate) use csv_file::CsvFile;
+pub(crate) use csv_file::{CsvFile, inert};
 pub(crate) use file::{OutputFile, create_dir, write_file};
 pub(crate) use paths::check_distinct;
 pub(crate) use terminal::{notice, print, print_json, printable};

@@ -52,7 +52,7 @@ pub(crate) struct Table {
     options: ReadOptions,
     time: usize,
     ignored: Vec<usize>,
-    /// A table may be read twice, but the user is told once that it was sorted.
+    /// A table may be read twice, but the user is told once how it was ordered.
     told: Once,
 }
 
@@ -179,6 +179,10 @@ impl Table {
     fn explain(&self, fault: Fault) -> Error {
         match fault.problem {
             fault::Problem::Unreadable(source) => Error::reading(self.source.name())(source),
+            problem @ fault::Problem::NotANumber(_) => {
+                let uses = self.options.uses_of_text;
+                self.error_at(fault.line, fault.column, format_args!("{problem}{uses}"))
+            }
             problem => self.error_at(fault.line, fault.column, problem),
         }
     }

@@ -29,4 +29,8 @@ pub(crate) struct ReadOptions {
     /// Take the rows in the file's order, and their labels as plain text
     #[arg(long)]
     pub(crate) keep_order: bool,
+
+    /// What else the command can make of a column of text, to end the message that refuses one.
+    #[arg(skip)]
+    pub(crate) uses_of_text: &'static str,
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::fault::{Problem, quoted};
 use super::parse::Parser;
+use super::time::Kind;
 use super::{Block, Layout, Row, Table, Time, pipeline, survey};
 use crate::error::Result;
 
@@ -18,6 +19,13 @@ pub(super) fn read<S: Send>(
     mut feed: impl FnMut(&mut S, &Block) -> Result<()> + Send,
 ) -> Result<S> {
     let labels = (!table.options.keep_order).then(|| survey::label_kind(table)).transpose()?;
+    if labels == Some(Kind::Text) {
+        table.notice(format_args!(
+            "{} holds neither dates nor numbers, so the first row is taken for the oldest; \
+             --keep-order confirms that, and --time names another column",
+            quoted(&table.columns()[table.time])
+        ));
+    }
     let mut parser = Parser::new(table, layout, labels);
 
     let begin = || Ok((Ok(start()?), None));

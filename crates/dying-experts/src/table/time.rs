@@ -43,7 +43,7 @@ pub(crate) enum DateOrder {
     Mdy,
 }
 
-const PLAIN_DAYS: [&str; 22] = [
+const PLAIN_DAYS: [&str; 26] = [
     "%Y-%m-%d",
     "%Y/%m/%d",
     "%Y.%m.%d",
@@ -53,6 +53,8 @@ const PLAIN_DAYS: [&str; 22] = [
     "%d %B %Y",
     "%d-%b-%Y",
     "%d-%b-%y",
+    "%d-%B-%Y",
+    "%d %b %y",
     "%d%b%Y",
     "%b %d, %Y",
     "%B %d, %Y",
@@ -64,6 +66,8 @@ const PLAIN_DAYS: [&str; 22] = [
     "%Y-%m",
     "%Y/%m",
     "%m/%Y",
+    "%b-%Y",
+    "%B-%Y",
     "%b %Y",
     "%B %Y",
 ];

@@ -87,13 +87,46 @@ fn dates_filled_in_ahead_wait_for_their_forecasts() {
         |times: Range<u32>| String::from_iter(times.map(|time| format!("{time},s0,,,,,\n")));
     let folder = Folder::with(&[("in", &(piece(0..10, 9) + &blanks(10..60)))]);
     folder.succeed(&format!("{LIVE} --delay 2"));
-    // A blank time that has passed still counts towards the delay.
     let sheet = panel(0..10) + &blanks(10..11) + panel(11..13).split_once('\n').unwrap().1;
     folder.write("in", &(sheet.clone() + &blanks(13..60)));
     folder.write("whole", &sheet);
     let (live, whole) = (format!("{LIVE} --delay 2"), "whole --series s --target y --delay 2");
     assert_eq!(folder.json(&live)["experts"], folder.json(whole)["experts"]);
-    assert_eq!(folder.json(&live)["times"], 13);
+    assert_eq!(folder.json(&live)["times"], 12);
+}
+
+#[test]
+fn a_piece_may_end_with_a_time_that_nobody_forecasts() {
+    let (start, end) = (panel(0..10) + "10,s0,,,,,\n", panel(11..16));
+    let folder = Folder::with(&[("in", &start)]);
+    folder.write("whole", &(start + end.split_once('\n').unwrap().1));
+    let (live, whole) = (format!("{LIVE} --delay 3"), "whole --series s --target y --delay 3");
+    folder.succeed(&live);
+    folder.write("in", &end);
+    assert_eq!(folder.json(&live)["experts"], folder.json(whole)["experts"]);
+}
+
+#[test]
+fn a_growing_table_keeps_its_old_forecasts_and_weights() {
+    // `d` gets its column when it joins. The names are written with an apostrophe.
+    let wide = |end| {
+        let table = panel(0..end).replace("s1", "-s").replace(",a,", ",=a,");
+        if end < 20 { table.replace(",d\n", "\n").replace(",\n", "\n") } else { table }
+    };
+    let long = |end| {
+        let lines = (0..end).map(|t| format!("{t},-s,{t},=a,{}\n{t},-s,{t},b,9\n", t % 7));
+        "t,s,y,m,v\n".to_owned() + &String::from_iter(lines)
+    };
+    let layouts: [(&dyn Fn(u32) -> String, _); 2] = [(&wide, ""), (&long, "--model m --value v")];
+    for (table, layout) in layouts {
+        let folder = Folder::with(&[]);
+        for end in [10, 35, 40] {
+            folder.write("in", &table(end));
+            folder.succeed(&format!("{LIVE} {layout} --output o --weights w"));
+        }
+        folder.succeed(&format!("in --series s --target y {layout} --output O2 --weights W2"));
+        assert_eq!([folder.read("o"), folder.read("w")], [folder.read("O2"), folder.read("W2")]);
+    }
 }
 
 #[test]

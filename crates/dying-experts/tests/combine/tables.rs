@@ -136,6 +136,24 @@ fn a_name_typed_in_two_ways_gets_a_notice() {
 }
 
 #[test]
+fn what_may_be_misread_gets_a_notice() {
+    for (table, expected) in [
+        ("t,year,y,a,b\n1,2024,10,11,12\n", "\"year\": this model loses over 100 times"),
+        ("t,y,a,b\n1,-999,11,12\n", "line 2, \"1\": if this outcome marks a missing value"),
+        ("t,y,a,b\n2024Q2,1,2,3\n2024Q1,1,2,3\n", "the first row is taken for the oldest"),
+        ("t,y,a,b\nFeb-2024,1,2,3\nJan-2024,1,2,3\n", "read from the last to the first"),
+    ] {
+        let notices = Folder::with(&[("in", table)]).succeed("in --target y").1;
+        assert!(notices.contains(expected) && notices.lines().count() == 1, "{notices}");
+    }
+}
+
+#[test]
+fn a_column_of_text_is_offered_its_parts() {
+    Folder::with(&[("in", &panel(0..2))]).fail("in --target y", 2, "give --series or --model");
+}
+
+#[test]
 fn what_is_wrong_is_named() {
     let long = "--model m --value v";
     for (table, options, expected) in [

@@ -105,6 +105,11 @@ impl<'a> Inputs<'a> {
             // Among several files, a column need not be in each: the cast leaves it out.
             let mut read = options.read.clone();
             read.ignore.retain(|_| number == 0 && options.files.len() == 1);
+            read.uses_of_text = match (&options.series, &options.model) {
+                (None, None) => ". If it names the series or the model, give --series or --model",
+                (_, None) => ". If it names the model, give --model and --value",
+                _ => "",
+            };
             let table = Table::open(path, &read)?;
             let mut sheet =
                 Sheet::new(table, number, options, &mut cast, ensemble.settings().loss)?;

@@ -6,6 +6,7 @@
 
 mod attendance;
 mod cast;
+mod earlier;
 mod inputs;
 mod join;
 mod notices;
@@ -142,7 +143,7 @@ pub(crate) fn execute(args: &Args) -> Result<()> {
     let inputs = Inputs::open(&args.inputs, &state.ensemble, state_file.is_some())?;
     let (mut session, cast) =
         inputs.read(|| Session::start(state.clone(), &inputs, &args.outputs))?;
-    let report = session.report(cast)?;
+    let report = session.report(cast);
     session.commit(state_file.as_ref().filter(|_| !args.preview))?;
     if args.outputs.json { output::print_json(&report) } else { output::print(&report) }
 }

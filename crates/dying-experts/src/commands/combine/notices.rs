@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::State;
 use super::spellings::Spellings;
 use crate::output::notice;
 use crate::table::quoted;
@@ -10,6 +11,8 @@ use crate::table::quoted;
 pub(super) enum Remark {
     TwinSeries,
     TwinModels,
+    Stray,
+    Marker,
     Nobody,
     Unmatched,
     Revised,
@@ -24,6 +27,11 @@ impl Remark {
         match self {
             Self::TwinSeries => "these count as two series; if they are one, spell them alike",
             Self::TwinModels => "these count as two models; if they are one, give --alias",
+            Self::Stray => {
+                "this model loses over 100 times what most do; give --exclude if it is no \
+                 forecast, or --missing if it marks its gaps with a number such as -999"
+            }
+            Self::Marker => "if this outcome marks a missing value, say so with --missing",
             Self::Nobody => "nobody forecasts this row, so its forecast is empty",
             Self::Unmatched => "this outcome matches no row of forecasts",
             Self::Revised => "the outcome has been revised, but the first one stands",
@@ -48,6 +56,20 @@ impl Notices {
     pub(super) fn twins(&mut self, remark: Remark, name: &str, earlier: &mut Spellings) {
         if let Some(twin) = earlier.twin(name) {
             self.add(remark, || format!("{} and {}", quoted(twin), quoted(name)));
+        }
+    }
+
+    /// Remarks on the models that are so far off that they may be a year or a serial number.
+    pub(super) fn strays(&mut self, State { ensemble, scorecard, .. }: &State) {
+        let share = |expert| Some(1.0 - scorecard.expert(expert).skill()?);
+        let mut shares = Vec::from_iter((0..ensemble.names().len()).filter_map(share));
+        shares.retain(|&share| share > 0.0);
+        let Some(middle) = shares.len().checked_sub(1).map(|last| last / 2) else { return };
+        let usual = *shares.select_nth_unstable_by(middle, f64::total_cmp).1;
+        for (expert, name) in ensemble.names().iter().enumerate() {
+            if share(expert).is_some_and(|share| share > 100.0 * usual) {
+                self.add(Remark::Stray, || quoted(name));
+            }
         }
     }
 

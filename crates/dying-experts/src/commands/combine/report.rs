@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::State;
 use super::cast::Cast;
 use super::trace::latest_weights;
-use crate::error::Result;
 
 #[derive(Serialize)]
 pub(super) struct Report {
@@ -81,13 +80,13 @@ impl Report {
         hindsight: Option<&Hindsight>,
         mut cast: Cast,
         lists_all: bool,
-    ) -> Result<Self> {
-        let weights = latest_weights(state)?;
+    ) -> Self {
+        let weights = latest_weights(state);
         let State { ensemble, scorecard, .. } = &*state;
         let (settings, names) = (ensemble.settings(), ensemble.names());
         cast.experts.retain(|name| ensemble.find(name).is_none());
         let comparisons = Vec::from_iter(scorecard.baselines().iter().map(Versus::new));
-        Ok(Self {
+        Self {
             rule: settings.rule,
             loss: settings.loss,
             delay: settings.delay.get(),
@@ -104,7 +103,7 @@ impl Report {
             never_present: cast.experts,
             forecasts: forecasts(state),
             lists_all,
-        })
+        }
     }
 }
 

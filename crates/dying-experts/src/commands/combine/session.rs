@@ -14,11 +14,15 @@ use super::report::Report;
 use super::spellings::Spellings;
 use super::state::Day;
 use super::tables::Tables;
-use super::trace::Trace;
+use super::trace::Sample;
 use super::{Inputs, OutputOptions, State, StateFile, plots};
+use crate::commands::samples::Samples;
 use crate::error::{Error, Result};
 use crate::output::{OutputFile, create_dir};
 use crate::table::{Time, quoted};
+
+/// Outcomes that are seldom real.
+const MARKERS: [f64; 2] = [-999.0, -9999.0];
 
 pub(super) struct Session<'a> {
     inputs: &'a Inputs<'a>,
@@ -28,12 +32,9 @@ pub(super) struct Session<'a> {
     resumed_at: Option<Time>,
     /// The ensemble's number for each place in `Cast::experts`, once it has forecast.
     numbers: Vec<Option<Expert>>,
-    /// The latest times, if their rows are blank. They become steps only if something follows,
-    /// because a spreadsheet often has its dates filled in far ahead.
-    blanks: Vec<(String, Time)>,
     rows: u64,
     tables: Tables,
-    trace: Option<Trace>,
+    trace: Option<Samples<Sample>>,
     hindsight: Option<Hindsight>,
     notices: Notices,
     series: Spellings,
@@ -51,10 +52,9 @@ impl<'a> Session<'a> {
             options,
             resumed_at: state.calendar.back().map(|day| day.time),
             numbers: Vec::new(),
-            blanks: Vec::new(),
             rows: 0,
-            tables: Tables::create(inputs, options, state.ensemble.steps().start > 0)?,
-            trace: options.plot.is_some().then(Trace::default),
+            tables: Tables::create(inputs, options, !state.calendar.is_empty())?,
+            trace: options.plot.is_some().then(Samples::new),
             hindsight: options.hindsight.then(|| Hindsight::new(state.ensemble.settings().loss)),
             notices: Notices::default(),
             series: Spellings::default(),
@@ -78,9 +78,10 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(super) fn report(&mut self, cast: Cast) -> Result<Report> {
+    pub(super) fn report(&mut self, cast: Cast) -> Report {
         let (mut models, names) = (Spellings::default(), self.state.ensemble.names());
         names.iter().for_each(|name| self.notices.twins(Remark::TwinModels, name, &mut models));
+        self.notices.strays(&self.state);
         self.notices.print();
         let hindsight = self.hindsight.as_ref();
         Report::new(&mut self.state, self.rows, hindsight, cast, self.options.all_experts)
@@ -92,7 +93,8 @@ impl<'a> Session<'a> {
         let mut drafts = Vec::new();
         if let Some((folder, trace)) = self.options.plot.as_ref().zip(self.trace) {
             let target = self.inputs.key_columns().pop().unwrap_or_default();
-            let figures = plots::figures(&trace.finish(&mut self.state)?, &self.state, target);
+            let samples = trace.finish(Sample::of(&mut self.state));
+            let figures = plots::figures(&samples, &self.state, target);
             for (name, figure) in plots::NAMES.into_iter().zip(figures) {
                 drafts.push(draft(&folder.join(name), &figure.to_png().map_err(Error::failed)?)?);
             }
@@ -111,17 +113,10 @@ impl<'a> Session<'a> {
         for entry in period.entries().iter().filter(|e| !e.listed && e.outcome.is_some()) {
             self.remark(Remark::Unmatched, period, entry);
         }
-        let mut step = None;
-        if period.listed().any(|entry| !entry.is_blank()) {
-            for (label, time) in std::mem::take(&mut self.blanks) {
-                let mut blank = Period::new();
-                blank.reset(&label, time);
-                self.forecast(&blank)?;
-            }
-            step = Some(self.forecast(period)?);
-        } else if period.listed().next().is_some() {
-            self.blanks.push((period.label.clone(), period.time));
-        }
+        // A label that nobody forecasts is no step. Its forecasts may yet come, as when dates are
+        // filled in ahead, and in the long layout it would not be there at all.
+        let is_forecast = period.listed().any(|entry| !entry.models.is_empty());
+        let step = is_forecast.then(|| self.forecast(period)).transpose()?;
         for (row, entry) in period.listed().enumerate() {
             if entry.models.is_empty() {
                 self.remark(Remark::Nobody, period, entry);
@@ -129,8 +124,10 @@ impl<'a> Session<'a> {
             step.into_iter().try_for_each(|step| self.observe(step, row, period, entry))?;
             self.tables.write(period, entry, &mut self.state.ensemble, step.zip(Some(row)))?;
         }
-        let mut trace = self.trace.iter_mut().filter(|_| step.is_some());
-        trace.try_for_each(|trace| trace.follow(&mut self.state))
+        if let Some(trace) = self.trace.as_mut().filter(|_| is_forecast) {
+            trace.offer(self.state.ensemble.names().len(), || Sample::of(&mut self.state));
+        }
+        Ok(())
     }
 
     /// Takes a step, and returns its number.
@@ -181,7 +178,7 @@ impl<'a> Session<'a> {
                 }
                 None if entry.is_blank() => {}
                 None if is_forgotten => self.remark(Remark::Forgotten, period, entry),
-                None if entry.listed => self.remark(Remark::Backdated, period, entry),
+                None if !entry.models.is_empty() => self.remark(Remark::Backdated, period, entry),
                 None => self.remark(Remark::Unmatched, period, entry),
             }
             if entry.listed {
@@ -213,6 +210,9 @@ impl<'a> Session<'a> {
 
     fn observe(&mut self, step: u64, row: usize, period: &Period, entry: &Entry) -> Result<()> {
         let Some((outcome, origin)) = entry.outcome else { return Ok(()) };
+        if MARKERS.contains(&outcome) {
+            self.remark(Remark::Marker, period, entry);
+        }
         let (count, inputs) = (self.state.benchmarks(), self.inputs);
         let State { ensemble, scorecard, calendar, .. } = &mut self.state;
         match ensemble.observe(step, row, outcome).map_err(|e| inputs.error_at(origin, e))? {

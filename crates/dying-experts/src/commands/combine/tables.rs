@@ -1,22 +1,19 @@
 //! The files of `--output` and `--weights`.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use de_forecast::Ensemble;
 
-use super::period::{Entry, Period, time_key};
+use super::earlier::Earlier;
+use super::period::{Entry, Period};
 use super::{Inputs, OutputOptions};
 use crate::error::{Error, Result};
 use crate::output::CsvFile;
-use crate::table::{Decimal, Layout, ReadOptions, Table};
 
 pub(super) struct Tables {
     has_series: bool,
-    forecasts: Option<CsvFile>,
-    /// The forecasts in the file that is being replaced, by time and series.
-    earlier: HashMap<(String, String), f64>,
-    weights: Option<CsvFile>,
+    forecasts: Option<(CsvFile, Earlier)>,
+    weights: Option<(CsvFile, Earlier)>,
     /// The models that head the columns of weights. The long layout has none.
     columns: Option<Vec<String>>,
     /// For each of the ensemble's experts so far, its column if it has one.
@@ -25,35 +22,33 @@ pub(super) struct Tables {
 }
 
 impl Tables {
-    /// If the state `has_forgotten` forecasts, they are kept from the output of earlier runs.
+    /// In a run that `is_resumed`, rows that the state cannot repeat are kept from the old files.
     pub(super) fn create(
         inputs: &Inputs<'_>,
         options: &OutputOptions,
-        has_forgotten: bool,
+        is_resumed: bool,
     ) -> Result<Self> {
-        let create = |path: &Path, header: &[&str]| {
+        let create = |path: &Path, [texts, given, results]: [&[&str]; 3]| {
             let mut file = CsvFile::create(path)?;
-            file.text_row(header).map(|()| file)
+            file.text_row([texts, given, results].concat())?;
+            let earlier = is_resumed.then(|| Earlier::read(path, texts, results, inputs));
+            Ok::<_, Error>((file, earlier.unwrap_or_default()))
         };
-        let names = inputs.key_columns();
-        let keys = &names[..names.len() - 1];
         // The combined forecast's column has a fixed name, to which any other must give way.
-        let renamed =
-            names.iter().map(|&name| if name == "forecast" { "forecast_input" } else { name });
-        let header = Vec::from_iter(renamed.chain(["forecast"]));
+        let give_way = |name| if name == "forecast" { "forecast_input" } else { name };
+        let names = Vec::from_iter(inputs.key_columns().into_iter().map(give_way));
+        let (keys, target) = names.split_at(names.len() - 1);
+        let forecasts = |path| create(path, [keys, target, &["forecast"]]);
 
         let columns = inputs.options.model.is_none().then(|| inputs.cast.experts.clone());
-        let models = match &columns {
-            Some(columns) => Vec::from_iter(columns.iter().map(String::as_str)),
-            None => vec!["model", "weight"],
+        let weights = |path| match &columns {
+            Some(models) => create(path, [keys, &[], &Vec::from_iter(models.iter().map(|m| &**m))]),
+            None => create(path, [&[keys, &["model"]].concat(), &[], &["weight"]]),
         };
-        let (output, weights) = (options.output.as_deref(), options.weights.as_deref());
-        let earlier = output.filter(|path| has_forgotten && path.is_file());
         Ok(Self {
             has_series: inputs.options.series.is_some(),
-            forecasts: output.map(|path| create(path, &header)).transpose()?,
-            earlier: earlier.and_then(|path| read(path, &header, inputs)).unwrap_or_default(),
-            weights: weights.map(|path| create(path, &[keys, &models].concat())).transpose()?,
+            forecasts: options.output.as_deref().map(forecasts).transpose()?,
+            weights: options.weights.as_deref().map(weights).transpose()?,
             columns,
             places: Vec::new(),
             row: Vec::new(),
@@ -73,30 +68,40 @@ impl Tables {
             file.text(&period.label)?;
             if has_series { file.text(&entry.series) } else { Ok(()) }
         };
-        if let Some(file) = &mut self.forecasts {
+        if let Some((file, earlier)) = &mut self.forecasts {
             let issued = ticket.and_then(|(step, row)| ensemble.issued(step, row).ok());
-            let key = || (time_key(&period.label, period.time), entry.series.clone());
-            let forecast = issued.map_or_else(|| self.earlier.get(&key()).copied(), |i| i.forecast);
+            let kept = || earlier.of(period, entry).first().map(|(_, forecast)| forecast[0]);
+            let forecast = issued.map_or_else(kept, |issued| issued.forecast);
             begin(file)?;
             file.number(entry.outcome.map_or(f64::NAN, |(outcome, _)| outcome))?;
             file.number(forecast.unwrap_or(f64::NAN))?;
             file.end_row()?;
         }
 
-        let Some(file) = &mut self.weights else { return Ok(()) };
+        let Some((file, earlier)) = &mut self.weights else { return Ok(()) };
+        let mut line = |model: Option<&str>, weights: &[f64]| {
+            begin(file)?;
+            model.into_iter().try_for_each(|model| file.text(model))?;
+            weights.iter().try_for_each(|&weight| file.number(weight))?;
+            file.end_row()
+        };
+        let Some((step, row)) = ticket.filter(|&(step, _)| step + 1 == ensemble.steps().end) else {
+            let kept = earlier.of(period, entry);
+            let Some(columns) = &self.columns else {
+                return kept.iter().try_for_each(|(model, weight)| line(Some(model), weight));
+            };
+            // A model that has no column in the old file had no weight.
+            return match kept.first().filter(|(_, weights)| weights.iter().any(|w| !w.is_nan())) {
+                Some((_, kept)) => line(None, &Vec::from_iter(kept.iter().map(|w| w.max(0.0)))),
+                None => line(None, &vec![f64::NAN; columns.len()]),
+            };
+        };
         self.row.clear();
-        let mut experts = &[][..];
-        if let Some((step, row)) = ticket.filter(|&(step, _)| step + 1 == ensemble.steps().end) {
-            self.row.extend(ensemble.weights(row).map_err(Error::failed)?);
-            experts = ensemble.issued(step, row).map_err(Error::failed)?.row.experts;
-        }
+        self.row.extend(ensemble.weights(row).map_err(Error::failed)?);
+        let experts = ensemble.issued(step, row).map_err(Error::failed)?.row.experts;
         let Some(columns) = &self.columns else {
-            return experts.iter().zip(&self.row).try_for_each(|(&expert, &weight)| {
-                begin(file)?;
-                file.text(&ensemble.names()[expert])?;
-                file.number(weight)?;
-                file.end_row()
-            });
+            let mut pairs = experts.iter().zip(&self.row);
+            return pairs.try_for_each(|(&e, &weight)| line(Some(&ensemble.names()[e]), &[weight]));
         };
         if self.places.len() < ensemble.names().len() {
             self.places.resize(ensemble.names().len(), None);
@@ -111,40 +116,13 @@ impl Tables {
         for (&expert, &weight) in experts.iter().zip(&*weights) {
             self.places[expert].into_iter().for_each(|place| cells[place] = weight);
         }
-        begin(file)?;
-        cells.iter().try_for_each(|&weight| file.number(weight))?;
-        file.end_row()
+        line(None, cells)
     }
 
     pub(super) fn commit(self) -> Result<()> {
-        let mut files = Vec::from_iter([self.forecasts, self.weights].into_iter().flatten());
+        let tables = [self.forecasts, self.weights].into_iter().flatten();
+        let mut files = Vec::from_iter(tables.map(|(file, _)| file));
         files.iter_mut().try_for_each(CsvFile::flush)?;
         files.into_iter().try_for_each(CsvFile::commit)
     }
-}
-
-/// The forecasts in a file, if it is an earlier output with this header.
-fn read(
-    path: &Path,
-    header: &[&str],
-    inputs: &Inputs<'_>,
-) -> Option<HashMap<(String, String), f64>> {
-    let (time, dates) = (Some(header[0].to_owned()), inputs.options.read.dates);
-    let decimal = Some(Decimal::Point);
-    let options = ReadOptions { time, dates, decimal, ..ReadOptions::default() };
-    let table = Table::open(path, &options).ok().filter(|table| table.columns() == header)?;
-    let texts = Vec::from_iter(inputs.options.series.as_ref().map(|_| 1));
-    let layout = Layout { texts, numbers: vec![header.len() - 1], lasting_times: true };
-    let read = table.read(
-        &layout,
-        || Ok(HashMap::new()),
-        |earlier, block| {
-            earlier.extend(block.rows().map(|row| {
-                let series = if layout.texts.is_empty() { "" } else { row.text(0) };
-                ((time_key(row.label(), row.time()), series.to_owned()), row.numbers()[0])
-            }));
-            Ok(())
-        },
-    );
-    read.ok()
 }

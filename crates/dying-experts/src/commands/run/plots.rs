@@ -6,12 +6,10 @@ use de_core::{Expert, Game, Guarantee, Learner};
 use de_plot::{Axis, Colour, Figure, Layer, Panel, Series};
 
 use super::plan::Plan;
+use crate::commands::samples::Samples;
 use crate::error::{Error, Result};
 use crate::output::{create_dir, write_file};
 use crate::table::{Row, Time};
-
-/// The most weights that are kept, which allows a very wide table only a few rounds.
-const MOST_WEIGHTS: usize = 1 << 23;
 
 pub(super) fn paths(folder: &Path) -> [PathBuf; 2] {
     ["weights.png", "regret.png"].map(|name| folder.join(name))
@@ -19,10 +17,8 @@ pub(super) fn paths(folder: &Path) -> [PathBuf; 2] {
 
 pub(super) struct Plots {
     folder: PathBuf,
-    samples: Vec<Sample>,
-    most_samples: usize,
-    /// The rounds from one sample to the next.
-    stride: u64,
+    samples: Samples<Sample>,
+    experts: usize,
     /// The latest round, which is always drawn.
     latest: Round,
 }
@@ -44,14 +40,26 @@ struct Sample {
     guarantee: Option<Guarantee>,
 }
 
+impl Sample {
+    fn of(round: &Round, game: &Game) -> Self {
+        let (player, hindsight) = (&game.players()[0], game.hindsight());
+        Self {
+            round: round.clone(),
+            present: player.present().to_vec(),
+            ranking_regret: hindsight.best_loss().map(|best| player.loss() - best),
+            expert_regret: game.expert_regrets(0).into_iter().reduce(f64::max),
+            guarantee: player.learner().guarantee(&hindsight.stints()),
+        }
+    }
+}
+
 impl Plots {
     pub(super) fn create(folder: &Path, experts: usize) -> Result<Self> {
         create_dir(folder)?;
         Ok(Self {
             folder: folder.to_owned(),
-            samples: Vec::new(),
-            most_samples: (MOST_WEIGHTS / experts).clamp(8, 2000),
-            stride: 1,
+            samples: Samples::new(),
+            experts,
             latest: Round::default(),
         })
     }
@@ -66,92 +74,65 @@ impl Plots {
         self.latest.x = x;
         label.clone_into(&mut self.latest.label);
         weights.clone_into(&mut self.latest.weights);
-
-        if self.is_sampled(player.rounds()) {
-            self.sample(game);
-        }
-        if self.samples.len() > self.most_samples {
-            self.samples = self.samples.drain(..).step_by(2).collect();
-            self.stride *= 2;
-        }
-    }
-
-    fn is_sampled(&self, round: u64) -> bool {
-        (round - 1).is_multiple_of(self.stride)
-    }
-
-    fn sample(&mut self, game: &Game) {
-        let (player, hindsight) = (&game.players()[0], game.hindsight());
-        self.samples.push(Sample {
-            round: self.latest.clone(),
-            present: player.present().to_vec(),
-            ranking_regret: hindsight.best_loss().map(|best| player.loss() - best),
-            expert_regret: game.expert_regrets(0).into_iter().reduce(f64::max),
-            guarantee: player.learner().guarantee(&hindsight.stints()),
-        });
+        self.samples.offer(self.experts, || Sample::of(&self.latest, game));
     }
 
     /// `names` is by expert.
-    pub(super) fn finish(mut self, plan: &Plan, game: &Game, names: &[&str]) -> Result<()> {
-        if !self.is_sampled(game.view().rounds()) {
-            self.sample(game);
-        }
+    pub(super) fn finish(self, plan: &Plan, game: &Game, names: &[&str]) -> Result<()> {
+        let stride = self.samples.stride();
+        let samples = self.samples.finish(Sample::of(&self.latest, game));
         let time = &plan.table.columns()[plan.table.time_column()];
-        let rounds = self.samples.iter().map(|sample| &sample.round);
+        let rounds = samples.iter().map(|sample| &sample.round);
         let axis = if self.latest.label.is_empty() {
             Axis::linear(time)
         } else {
             Axis::labelled(time, rounds.map(|round| (round.x, &round.label)))
         };
         let mut note = plan.table.name().to_string();
-        if self.stride > 1 {
-            note += &format!(", drawn from one round in {}", self.stride);
+        if stride > 1 {
+            note += &format!(", drawn from one round in {stride}");
         }
-        let panels =
-            [("weights", self.weights(axis.clone(), names)), ("regret", self.regret(axis))];
+        let panels = [
+            ("weights", weights(&samples, axis.clone(), names)),
+            ("regret", regret(&samples, axis)),
+        ];
         for ((subject, panel), path) in panels.into_iter().zip(paths(&self.folder)) {
             let figure = Figure::new(format!("The {subject} of {}", plan.args.rule), [panel]);
             write_file(&path, &figure.note(&note).to_png().map_err(Error::failed)?)?;
         }
         Ok(())
     }
+}
 
-    fn weights(&self, axis: Axis, names: &[&str]) -> Panel {
-        let mut heights = vec![vec![f64::NAN; self.samples.len()]; names.len()];
-        for (time, sample) in self.samples.iter().enumerate() {
-            for (&expert, &weight) in sample.present.iter().zip(&sample.round.weights) {
-                heights[expert][time] = weight;
-            }
+fn weights(samples: &[Sample], axis: Axis, names: &[&str]) -> Panel {
+    let mut heights = vec![vec![f64::NAN; samples.len()]; names.len()];
+    for (time, sample) in samples.iter().enumerate() {
+        for (&expert, &weight) in sample.present.iter().zip(&sample.round.weights) {
+            heights[expert][time] = weight;
         }
-        let layers = names.iter().zip(heights).map(|(&name, heights)| Layer::new(name, heights));
-        Panel::stacked(axis, "weight", self.samples.iter().map(|sample| sample.round.x), layers)
     }
+    let layers = names.iter().zip(heights).map(|(&name, heights)| Layer::new(name, heights));
+    Panel::stacked(axis, "weight", samples.iter().map(|sample| sample.round.x), layers)
+}
 
-    /// The ranking regret has a running value only while experts only leave.
-    fn regret(&self, axis: Axis) -> Panel {
-        let curve = |value: &dyn Fn(&Sample) -> Option<f64>| -> Vec<(f64, f64)> {
-            self.samples
-                .iter()
-                .filter_map(|sample| Some((sample.round.x, value(sample)?)))
-                .collect()
-        };
-        let last = &self.samples[self.samples.len() - 1];
-        let is_ranking = last.ranking_regret.is_some();
-        let (name, regret) = if is_ranking {
-            ("regret to the best ordering so far", curve(&|sample| sample.ranking_regret))
-        } else {
-            (
-                "largest regret to an expert, over its own rounds",
-                curve(&|sample| sample.expert_regret),
-            )
-        };
-        let bound = curve(&|sample| match sample.guarantee? {
-            Guarantee::Ranking(bound) => is_ranking.then_some(bound),
-            Guarantee::EachExpert(bound) => (!is_ranking).then_some(bound),
-        });
-        let bound = (!bound.is_empty()).then(|| Series::theory("its proved bound", bound));
-        Panel::new(axis, Axis::linear("regret").including(0.0))
-            .series([Series::line(name, regret).colour(Colour::nth(0))])
-            .series(bound)
-    }
+/// The ranking regret has a running value only while experts only leave.
+fn regret(samples: &[Sample], axis: Axis) -> Panel {
+    let curve = |value: &dyn Fn(&Sample) -> Option<f64>| -> Vec<(f64, f64)> {
+        samples.iter().filter_map(|sample| Some((sample.round.x, value(sample)?))).collect()
+    };
+    let last = &samples[samples.len() - 1];
+    let is_ranking = last.ranking_regret.is_some();
+    let (name, regret) = if is_ranking {
+        ("regret to the best ordering so far", curve(&|sample| sample.ranking_regret))
+    } else {
+        ("largest regret to an expert, over its own rounds", curve(&|sample| sample.expert_regret))
+    };
+    let bound = curve(&|sample| match sample.guarantee? {
+        Guarantee::Ranking(bound) => is_ranking.then_some(bound),
+        Guarantee::EachExpert(bound) => (!is_ranking).then_some(bound),
+    });
+    let bound = (!bound.is_empty()).then(|| Series::theory("its proved bound", bound));
+    Panel::new(axis, Axis::linear("regret").including(0.0))
+        .series([Series::line(name, regret).colour(Colour::nth(0))])
+        .series(bound)
 }
