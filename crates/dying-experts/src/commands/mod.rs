@@ -13,7 +13,7 @@ use crate::error::Result;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    Run(run::Args),
+    Run(Box<run::Args>),
     Combine(Box<combine::Args>),
     Simulate(simulate::Args),
     Merge(merge::Args),
