@@ -39,7 +39,7 @@ pub trait Learner: Send {
     }
 
     /// What is proved about its regret so far. `best` is what the best ordering in hindsight
-    /// played, and is empty once an expert has joined or returned.
+    /// played. If that is not known, leave it empty, and the bound covers every ordering.
     fn guarantee(&self, _best: &[Stint]) -> Option<Guarantee> {
         None
     }

@@ -70,9 +70,10 @@ impl Availabilities {
 
         let mut best = BestOrdering { order: Vec::new(), loss: 0.0, exact: true };
         for (members, days) in groups.iter().filter(|(members, _)| !members.is_empty()) {
-            let small = members.len() <= Self::MAX_EXACT;
+            // With one set, the search starts from the answer.
+            let small = members.len() <= Self::MAX_EXACT && days.len() > 1;
             let order = if small { best_order } else { improved_order }(members.len(), days);
-            best.exact &= small || days.len() == 1;
+            best.exact &= small || days.len() <= 1;
             best.loss += loss_of(&order, days);
             best.order.extend(order.iter().map(|&number| members[number]));
         }

@@ -95,7 +95,7 @@ impl Learner for FlipFlop {
         };
         let outcome = playing.standings.play(losses);
         playing.gap += outcome.gap;
-        waiting.standings.follow(losses);
+        waiting.standings.follow(losses, outcome);
         self.rounds_waited += 1;
         let switches = match self.hedging {
             true => self.hedge.gap > ALPHA * self.leader.gap,

@@ -16,7 +16,7 @@ pub struct Stack {
 
 impl Stack {
     /// The most experts for which [`quantile_full`](Self::quantile_full) keeps a copy each.
-    pub const MAX_COPIES: usize = 4096;
+    pub const MAX_COPIES: usize = 2048;
 
     /// A top layer with this tuning over new learners for the same experts.
     pub fn new(members: Vec<Adaptive>, tuning: Tuning) -> Result<Self, Error> {
@@ -94,7 +94,9 @@ impl Learner for Stack {
     }
 
     fn check(&self, change: &Turnover) -> Result<(), Error> {
-        self.members.iter().try_for_each(|member| member.check(change))
+        self.members
+            .iter()
+            .try_for_each(|member| member.standings().check_among(change, self.members.len()))
     }
 
     fn guarantee(&self, best: &[Stint]) -> Option<Guarantee> {

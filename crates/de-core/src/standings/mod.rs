@@ -134,8 +134,13 @@ impl Standings {
 
     /// Refuses a change that goes against the prior or that the exact form cannot follow.
     pub fn check(&self, change: &Turnover) -> Result<(), Error> {
+        self.check_among(change, 1)
+    }
+
+    /// The same for one of several copies, which share the exact form's limit on memory.
+    pub(crate) fn check_among(&self, change: &Turnover, copies: usize) -> Result<(), Error> {
         self.prior.check(change)?;
-        self.replay.as_ref().map_or(Ok(()), |replay| replay.check(change))
+        self.replay.as_ref().map_or(Ok(()), |replay| replay.check(change, copies))
     }
 
     /// Hands over the weight of those absent for the first time, at the current rate, and seats
@@ -199,8 +204,12 @@ impl Standings {
         (self.par, self.upkeep) = (Standing::default(), Upkeep::Stale);
     }
 
-    /// `ln(1 / mass)`, for the prior mass of the orderings that play these stints.
+    /// `ln(1 / mass)`, for the prior mass of the orderings that play these stints or, with none
+    /// given, of the least likely ordering.
     pub(crate) fn surprise(&self, stints: &[Stint]) -> f64 {
+        if stints.is_empty() {
+            return self.prior.ln_rarest();
+        }
         let ln_odds = |s: &Stint| self.ln_share_totals[s.nights] - self.prior.ln_share(s.expert);
         stints.iter().map(ln_odds).sum()
     }

@@ -47,10 +47,10 @@ impl Replay {
         Self { ln_shares, nights: Vec::new(), cells: 0, window: None, width: WIDEST }
     }
 
-    pub(super) fn check(&self, change: &Turnover) -> Result<(), Error> {
+    pub(super) fn check(&self, change: &Turnover, copies: usize) -> Result<(), Error> {
         change.refuse_joiners("the exact form")?;
-        if self.cells + change.stayers() > MAX_CELLS {
-            let what = "experts times nights for the exact form";
+        if self.cells + change.stayers() > MAX_CELLS / copies {
+            let what = "experts times nights times copies for the exact form";
             return Err(Error::TooMany { what, limit: MAX_CELLS });
         }
         Ok(())

@@ -13,6 +13,8 @@ pub struct Outcome {
     pub loss: f64,
     /// How far that is above the mix loss, `-ln(weighted mean of exp(-rate * loss)) / rate`.
     pub gap: f64,
+    /// The expert's loss that the others were counted from.
+    pub(crate) base: f64,
 }
 
 impl Standings {
@@ -28,10 +30,10 @@ impl Standings {
 
     /// Adds the losses of a round that other standings played. Call
     /// [`catch_up`](Self::catch_up) before anything else, and now and then to keep the digits.
-    pub(crate) fn follow(&mut self, losses: &[f64]) {
-        let (first, scores) = (losses[0], self.scores.padded_mut());
+    pub(crate) fn follow(&mut self, losses: &[f64], Outcome { base, .. }: Outcome) {
+        let scores = self.scores.padded_mut();
         vectorised!(simd => sweep!(simd, losses.len(), [scores], |at| {
-            at.write(scores, at.read(scores, 0.0) + (at.read(losses, 0.0) - first));
+            at.write(scores, at.read(scores, 0.0) + (at.read(losses, 0.0) - base));
         }));
         self.upkeep = Upkeep::Stale;
     }
@@ -54,22 +56,24 @@ impl Standings {
             });
             contenders.reduce_sum()
         });
-        Outcome { loss, gap: if contenders == 1 { 0.0 } else { -self.exponentiate() } }
+        Outcome { loss, base: loss, gap: if contenders == 1 { 0.0 } else { -self.exponentiate() } }
     }
 
     #[inline(always)]
     fn play_mixture<S: Simd>(&mut self, simd: S, losses: &[f64]) -> Outcome {
-        // Losses count from the round's least, so that a shift of them all costs no digit.
         let (least, greatest) = extremes(simd, losses);
         let (rate, middle) = (self.rate.finite(), (greatest - least) / 2.0);
         let (per_weight, ln_scale) = (self.total_weight.recip(), self.ln_scale);
         let (reach, worth) = (rate * middle, self.rate.get().recip());
+        // Losses count from the round's least, so that a shift of them all costs no digit. But a
+        // loss far below the rest, of an expert without weight, would cost the others theirs.
+        let base = if reach < 64.0 { least } else { self.least_that_counts(losses) };
         let (mut paid, mut mixed) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 0.0));
         let multiplied = with_short_exp!(reach, |terms| {
             self.charge(
                 simd,
                 losses,
-                least,
+                base,
                 #[inline(always)]
                 |weight, excess| {
                     let updated = weight * polynomial(terms, excess.mul_add(-rate, reach));
@@ -80,7 +84,7 @@ impl Standings {
         });
         let mix = if multiplied.is_some() {
             (self.total_weight, self.ln_scale) = (mixed.reduce_sum(), ln_scale - reach);
-            self.upkeep = self.upkeep.after_round(2.0 * middle);
+            self.upkeep = self.upkeep.after_round(2.0 * middle, self.total_weight);
             let mix = middle - (self.total_weight * per_weight).ln() * worth;
             // Only rounding can take it out of these limits.
             let mix = mix.max(0.0).min(paid.reduce_sum() * per_weight);
@@ -90,7 +94,7 @@ impl Standings {
             self.charge(
                 simd,
                 losses,
-                least,
+                base,
                 #[inline(always)]
                 |weight, excess| {
                     paid = weight.mul_add(excess, paid);
@@ -104,23 +108,30 @@ impl Standings {
             lead - ln_gain * worth
         };
         let mean = paid.reduce_sum() * per_weight;
-        Outcome { loss: least + mean, gap: (mean - mix).max(0.0) }
+        Outcome { loss: base + mean, base, gap: (mean - mix).max(0.0) }
     }
 
-    /// Adds each loss's excess over `least` to its score. `update` sees the weights and the
+    /// The least loss of an expert that has at least half of an equal share of the weight.
+    fn least_that_counts(&self, losses: &[f64]) -> f64 {
+        let half_share = 0.5 * self.total_weight / self.experts() as f64;
+        let heavy = losses.iter().zip(&*self.weights).filter(|&(_, &weight)| weight > half_share);
+        heavy.map(|(&loss, _)| loss).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Adds each loss's excess over `base` to its score. `update` sees the weights and the
     /// excesses, and may give new weights.
     #[inline(always)]
     fn charge<S: Simd>(
         &mut self,
         simd: S,
         losses: &[f64],
-        least: f64,
+        base: f64,
         mut update: impl FnMut(Lanes<S>, Lanes<S>) -> Option<Lanes<S>>,
     ) {
         let (scores, weights) = (self.scores.padded_mut(), self.weights.padded_mut());
         sweep!(simd, losses.len(), [scores, weights], |at| {
             at.prefetch(losses, 1, losses.len());
-            let excess = at.read(losses, least) - least;
+            let excess = at.read(losses, base) - base;
             if let Some(updated) = update(at.read(weights, 0.0), excess) {
                 at.write(weights, updated);
             }

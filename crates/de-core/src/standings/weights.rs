@@ -22,9 +22,11 @@ pub(super) enum Upkeep {
 }
 
 impl Upkeep {
-    pub(super) fn after_round(self, spread: f64) -> Self {
+    pub(super) fn after_round(self, spread: f64, total_weight: f64) -> Self {
+        // Weights far from 1 would overflow or underflow in products with extreme losses.
+        let is_moderate = (1e-9..1e18).contains(&total_weight);
         match self {
-            Self::Multiply { rounds: rounds @ 2.., highest } => {
+            Self::Multiply { rounds: rounds @ 2.., highest } if is_moderate => {
                 Self::Multiply { rounds: rounds - 1, highest: highest + spread }
             }
             _ => Self::Stale,

@@ -157,3 +157,16 @@ fn the_fair_coin_bound_is_the_mean_regret_over_all_outcomes() {
     let limit = (1e8 / (4.0 * std::f64::consts::PI)).sqrt();
     assert_within!(bounds::fair_coins(100_000_000, 2) - limit, 1e-4, "");
 }
+
+#[test]
+fn a_bound_asked_for_without_the_best_ordering_covers_it() {
+    let table = vec![(0..8).map(|i| Some(f64::from(i > 0))).collect(); 100];
+    for (rule, setting) in every_form(&table) {
+        let learner = rule.build(&setting).unwrap();
+        let mut player = de_core::Player::new(learner.clone());
+        player.observe_block(&dense(&table.concat())).unwrap();
+        let informed = play(learner, &table).1.guarantee.unwrap().bound();
+        let blind = de_core::Learner::guarantee(player.learner(), &[]);
+        assert!(blind.is_none_or(|blind| blind.bound() >= informed - 1e-12), "{rule}");
+    }
+}

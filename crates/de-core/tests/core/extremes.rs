@@ -1,6 +1,8 @@
 //! Sizes and rates at which naive code overflows, underflows or drifts. Each has a closed form.
 
-use de_core::{Adaptive, AnyLearner, Game, Hedge, Move, Player, Prior, Rate, Tuning};
+use de_core::{
+    Adaptive, AnyLearner, FlipFlop, Game, Hedge, Learner, Move, Player, Prior, Rate, Report, Tuning,
+};
 
 use crate::games::assert_within;
 
@@ -86,4 +88,53 @@ fn a_weight_that_has_underflowed_comes_back() {
             assert_within!(player.weights()[0] - 1.0 / (1.0 + rate.exp()), 1e-12, "rate {rate}");
         }
     }
+}
+
+/// Plays each row so many times.
+fn report(learner: impl Learner, rows: &[(usize, &[f64])]) -> Report {
+    let mut game = Game::new(vec![learner]).unwrap();
+    for (times, row) in rows {
+        game.apply(Move::Losses(&row.repeat(*times))).unwrap();
+    }
+    game.report(0)
+}
+
+fn adahedge(experts: usize) -> Adaptive {
+    Adaptive::new(Prior::uniform(experts).unwrap(), Tuning::AdaHedge)
+}
+
+#[test]
+fn a_huge_loss_of_an_expert_without_weight_costs_the_others_no_digit() {
+    let rows: [(usize, &[f64]); 4] =
+        [(1000, &[1., 1., 0.]), (1, &[1e20, 0., 0.]), (1001, &[1., 0., 1.]), (501, &[1., 1., 0.])];
+    let flipflop = report(FlipFlop::new(Prior::uniform(3).unwrap()), &rows);
+    assert!(flipflop.ranking_regret.unwrap() <= flipflop.guarantee.unwrap().bound());
+
+    let gaining = |gain: f64| {
+        let rows: [(usize, &[f64]); 3] =
+            [(3001, &[0., 0., 1.]), (1, &[0., 0., 1e21]), (1000, &[1., 0., -gain])];
+        report(adahedge(3), &rows).learner_loss
+    };
+    assert_within!(gaining(1e17) - gaining(0.0), 1e-9, "");
+}
+
+#[test]
+fn the_ends_of_the_loss_range_neither_overflow_nor_underflow() {
+    let regret = |s: f64| {
+        report(adahedge(2), &[(286, &[0.0, s]), (572, &[s, 0.0])]).ranking_regret.unwrap() / s
+    };
+    assert_within!(regret(1e-290) - regret(1.0), 1e-10, "");
+    assert_within!(regret(1e250) - regret(1.0), 1e-10, "");
+
+    let mut row = vec![-1e250; 2000];
+    row[0] = 1e250;
+    let opposite: Vec<f64> = row.iter().map(|loss| -loss).collect();
+    let tuning = Tuning::Constant(Rate::new(0.999e-250).unwrap());
+    let loss = report(
+        Adaptive::new(Prior::uniform(2000).unwrap(), tuning),
+        &[(127, &row), (1, &opposite)],
+    )
+    .learner_loss;
+    // Expert 0 has a weight of 1/2000 at most, and soon none.
+    assert_within!(loss / 1e250 + 126.0, 0.01, "");
 }

@@ -11,7 +11,8 @@ const FORMAT_1: &str = include_str!("../fixtures/players-format-1.json");
 
 fn play(player: &mut Player, rounds: std::ops::Range<usize>) -> Result<(), de_core::Error> {
     for t in rounds {
-        let losses = player.present().iter().map(|&i| ((t * t + 3 * t * i + i) % 11) as f64 / 10.0);
+        // Sixteenths add up exactly, so that rounding breaks none of Follow the Leader's ties.
+        let losses = player.present().iter().map(|&i| ((t * t + 3 * t * i + i) % 11) as f64 / 16.0);
         player.observe(&losses.collect::<Vec<_>>())?;
     }
     Ok(())
