@@ -25,6 +25,16 @@ pub enum RoundError {
         /// The rejected loss.
         loss: f64,
     },
+    /// A learner chose something that is not an available action.
+    #[error("round {round}: learner {player} chose {action:?}, which is not an available action")]
+    UnavailableAction {
+        /// The round, counted from 1.
+        round: u64,
+        /// The learner's position in the game.
+        player: usize,
+        /// The components that it chose.
+        action: Vec<usize>,
+    },
     /// Feedback for a component that no learner may see, such as an arm that was not played.
     #[error("round {round}: feedback for component {component}, which was not played or is hidden")]
     HiddenFeedback {

@@ -118,17 +118,24 @@ impl Game {
     }
 
     /// Opens a round in which only the components that are `up` can be used. Every player picks its
-    /// action.
+    /// action. If one picks what is not available the round is not opened, though the learners have
+    /// used their random draws.
     pub fn offer(&mut self, up: &[bool]) -> Result<(), RoundError> {
         if self.offered {
             return Err(RoundError::NotSettled { round: self.rounds + 1 });
         }
         self.check_length(up.len())?;
         self.menu.open(up);
-        for player in &mut self.players {
-            player.action.clear();
-            if !self.menu.awake().is_empty() {
-                player.learner.choose(&mut self.menu, &mut player.action);
+        for (player, Player { learner, action, .. }) in self.players.iter_mut().enumerate() {
+            action.clear();
+            if self.menu.awake().is_empty() {
+                continue;
+            }
+            learner.choose(&mut self.menu, action);
+            // Or it could see hidden losses by "playing" them all, or pay nothing by playing none.
+            if !self.menu.offers(action) {
+                let (round, action) = (self.rounds + 1, std::mem::take(action));
+                return Err(RoundError::UnavailableAction { round, player, action });
             }
         }
         self.offered = true;

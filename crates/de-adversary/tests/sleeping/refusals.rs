@@ -1,8 +1,8 @@
 //! Bad input gets a typed error, and changes nothing.
 
 use de_adversary::sleeping::{
-    Correlated, Game, GraphError, Independent, Markov, Mortal, Oracle, Pairs, Paths, Player,
-    RoundError, Singles, SleepingCatBandit, Subsets, WeightedFpl,
+    Bandit, Correlated, Game, GraphError, Independent, Learner, Markov, Menu, Mortal, Oracle,
+    Pairs, Paths, Player, RoundError, Seen, Singles, SleepingCatBandit, Subsets, WeightedFpl,
 };
 use de_adversary::{Parameters, Value, stream};
 use de_core::Rate;
@@ -101,5 +101,44 @@ fn a_refused_call_changes_nothing() {
         for game in [&mut game, &mut undisturbed] {
             game.settle(&[0.2, 0.4, 0.6]).unwrap();
         }
+    }
+}
+
+/// Plays the same components whatever is on offer.
+struct Stubborn(Vec<usize>);
+
+impl Learner for Stubborn {
+    type Feedback = Bandit;
+
+    fn choose(&mut self, _: &mut Menu, action: &mut Vec<usize>) {
+        action.clone_from(&self.0);
+    }
+
+    fn learn(&mut self, _: &Menu, _: Seen<Bandit>) {}
+}
+
+#[test]
+fn only_an_available_action_can_be_played() {
+    let offer = |oracle: Box<dyn Oracle>, up: &[bool], action: &[usize]| {
+        Game::new(oracle, vec![Player::new(Stubborn(action.to_vec()))]).offer(up)
+    };
+    let (up, action) = ([true, false, true], vec![0, 2]);
+    let refusal = RoundError::UnavailableAction { round: 1, player: 0, action: action.clone() };
+    assert_eq!(offer(Box::new(Singles(3)), &up, &action), Err(refusal));
+    for action in [&[][..], &[1], &[7]] {
+        assert!(offer(Box::new(Singles(3)), &up, action).is_err(), "{action:?}");
+    }
+    for (action, is_available) in [(&[2, 0][..], true), (&[0, 0], false), (&[0], false)] {
+        assert_eq!(offer(Box::new(Subsets::new(3, 2).unwrap()), &up, action).is_ok(), is_available);
+    }
+    let triangle = Paths::new(&[(0, 1), (1, 2), (0, 2)], 0, 2).unwrap();
+    for (action, is_path) in
+        [(&[1, 0][..], true), (&[2], true), (&[0], false), (&[2, 1], false), (&[], false)]
+    {
+        assert_eq!(
+            offer(Box::new(triangle.clone()), &[true; 3], action).is_ok(),
+            is_path,
+            "{action:?}"
+        );
     }
 }

@@ -34,6 +34,12 @@ pub trait Oracle: Send {
     /// components that some such action uses, ascending.
     fn open(&mut self, up: &[bool], awake: &mut Vec<usize>);
 
+    /// Whether these distinct, awake components, by number and in any order, form an action. The
+    /// default looks only at how many they are.
+    fn is_action(&self, components: &[usize]) -> bool {
+        (1..=self.shape().largest_action).contains(&components.len())
+    }
+
     /// Replaces `picks` by the open action of least cost. Some action is open.
     fn cheapest(&mut self, costs: &[f64], picks: &mut Vec<usize>);
 
@@ -50,11 +56,13 @@ pub trait Oracle: Send {
 pub struct Menu {
     oracle: Box<dyn Oracle>,
     awake: Vec<usize>,
+    /// By component, and all false between calls.
+    in_action: Vec<bool>,
 }
 
 impl Menu {
     pub(super) fn new(oracle: Box<dyn Oracle>) -> Self {
-        Self { oracle, awake: Vec::new() }
+        Self { in_action: vec![false; oracle.shape().components], oracle, awake: Vec::new() }
     }
 
     pub(super) fn open(&mut self, up: &[bool]) {
@@ -83,6 +91,17 @@ impl Menu {
         self.expect_costs(costs.len());
         self.oracle.cheapest_of_each(costs, actions);
         actions.iter_mut().for_each(|action| self.name(action));
+    }
+
+    /// Whether the action is one of those available.
+    pub(super) fn offers(&mut self, action: &[usize]) -> bool {
+        let mut is_new_and_awake = |component: usize| {
+            self.awake.binary_search(&component).is_ok()
+                && !std::mem::replace(&mut self.in_action[component], true)
+        };
+        let sound = action.iter().take_while(|&&component| is_new_and_awake(component)).count();
+        action[..sound].iter().for_each(|&component| self.in_action[component] = false);
+        sound == action.len() && self.oracle.is_action(action)
     }
 
     fn expect_costs(&self, costs: usize) {

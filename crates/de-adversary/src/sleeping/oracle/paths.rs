@@ -21,6 +21,7 @@ use crate::sleeping::GraphError;
 pub struct Paths {
     /// Every edge, each after all those that enter its tail.
     edges: Vec<Edge>,
+    by_number: Vec<Edge>,
     ends: Ends,
     longest: usize,
     /// This round's awake edges in the same order, numbered by their place among the awake.
@@ -56,8 +57,8 @@ impl Paths {
         names.dedup();
         let node = |name: usize| names.partition_point(|&other| other < name);
         let edge = |(number, &(tail, head))| Edge { tail: node(tail), head: node(head), number };
-        let edges: Vec<Edge> = edges.iter().enumerate().map(edge).collect();
-        let edges = sort_topologically(&edges, names.len())
+        let by_number: Vec<Edge> = edges.iter().enumerate().map(edge).collect();
+        let edges = sort_topologically(&by_number, names.len())
             .map_err(|node| GraphError::Cycle { node: names[node] })?;
 
         let ends = Ends { start: node(from), goal: node(to) };
@@ -80,6 +81,7 @@ impl Paths {
             single: vec![Least::new(0.0, 0); names.len()],
             batch: vec![Least::new(0.0, 0); names.len()],
             edges,
+            by_number,
         })
     }
 
@@ -155,6 +157,16 @@ impl Oracle for Paths {
             count += usize::from(self.is_awake[edge.number]);
         }
         self.open.truncate(count);
+    }
+
+    fn is_action(&self, components: &[usize]) -> bool {
+        // Each search starts where a path given in order has its next edge.
+        let step = |node: usize, taken: usize| {
+            let mut edges =
+                components[taken..].iter().chain(components).map(|&number| self.by_number[number]);
+            edges.find(|edge| edge.tail == node).map(|edge| edge.head)
+        };
+        (0..components.len()).try_fold(self.ends.start, step) == Some(self.ends.goal)
     }
 
     fn cheapest(&mut self, costs: &[f64], picks: &mut Vec<usize>) {

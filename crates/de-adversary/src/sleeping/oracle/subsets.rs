@@ -37,6 +37,10 @@ impl Oracle for Subsets {
         }
     }
 
+    fn is_action(&self, components: &[usize]) -> bool {
+        components.len() == self.0.largest_action
+    }
+
     fn cheapest(&mut self, costs: &[f64], picks: &mut Vec<usize>) {
         self.solve(costs.len(), |place| costs[place], picks);
     }

@@ -115,7 +115,8 @@ pub(in crate::catalogue) fn make(effort: Effort) -> Result<Evidence, RunError> {
         .series
         .push(Series::new("growth as T^(3/4)", Role::Theory, slope).about("fpl-estimated"));
     let figure = Figure {
-        title: "SleepingCat meets the lower bound, and stays under its upper bound".to_owned(),
+        title: "No learner escapes the lower bound, and SleepingCat stays under its upper bound"
+            .to_owned(),
         note: format!(
             "Rates by theory; fpl-estimated's first phase is tuned for each T. Means of {coin_trials} and {trials} trials, with 95% confidence intervals."
         ),
