@@ -6,10 +6,10 @@ use std::mem;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::lesson::{Lesson, Scale};
-use crate::passes::normalise;
+use crate::passes::{normalise, widened};
 use crate::rules::{AnyCombiner, Combiner};
-use crate::step::{Cells, Step};
-use crate::team::{Lineup, RollCall};
+use crate::step::{Cells, Latest, Step};
+use crate::team::RollCall;
 use crate::{Error, Expert, Issued, Row, Settings};
 
 /// Forecasts now, and learns when the outcomes arrive.
@@ -51,7 +51,7 @@ struct Spare {
     cells: Vec<Cells>,
     rows: Vec<usize>,
     roll_call: RollCall,
-    latest: Lineup,
+    latest: Latest,
     /// One number for each expert.
     scratch: Vec<f64>,
 }
@@ -121,15 +121,13 @@ impl Ensemble {
     /// Takes a step: learns the outcomes that are due, then forecasts all of these rows from the
     /// same state. Returns the step's number, under which its rows count from 0.
     pub fn forecast<'a>(&mut self, rows: impl IntoIterator<Item = Row<'a>>) -> Result<u64, Error> {
-        let mut step = self.spare.step.take().unwrap_or_default();
+        let (mut step, now) = (self.spare.step.take().unwrap_or_default(), self.steps().end);
         step.cells = self.spare.cells.pop().unwrap_or_default();
         step.clear();
         for row in rows {
             step.push(row, self.names.len(), self.settings.loss, &mut self.spare.latest)?;
         }
-        let now = self.steps().end;
-        self.learn_what_is_due(now);
-        self.combine(&mut step, now);
+        self.advance(&mut step, now);
         self.steps.push_back(step);
         if self.steps.len() as u64 > self.delay() + u64::from(self.settings.wait)
             && let Some(mut oldest) = self.steps.pop_front()
@@ -190,6 +188,15 @@ impl Ensemble {
         place.ok_or(Error::UnknownRow { step, row })
     }
 
+    /// All the arithmetic of a step, for which the vectors are chosen once.
+    fn advance(&mut self, step: &mut Step, now: u64) {
+        widened!({
+            self.learn_what_is_due(now);
+            self.combine(step, now);
+        });
+    }
+
+    #[inline(always)]
     fn learn_what_is_due(&mut self, now: u64) {
         let first_early = (now + 1).saturating_sub(self.delay());
         for step in self.first_unlearned.max(self.forgotten)..first_early {
@@ -198,6 +205,7 @@ impl Ensemble {
         self.first_unlearned = first_early;
     }
 
+    #[inline(always)]
     fn learn(&mut self, place: usize) {
         let Self { settings, combiners, scale, spare, .. } = self;
         let (step, loss) = (&mut self.steps[place], settings.loss);
@@ -226,6 +234,7 @@ impl Ensemble {
         }
     }
 
+    #[inline(always)]
     fn combine(&mut self, step: &mut Step, now: u64) {
         let Self { settings, combiners, spare, .. } = self;
         let width = settings.rule.notes();
@@ -273,15 +282,15 @@ fn groups<'a>(
 
 impl Combiners {
     #[inline(always)]
-    fn of(&mut self, settings: &Settings, step: &Step, row: usize) -> &mut dyn Combiner {
+    fn of(&mut self, settings: &Settings, step: &Step, row: usize) -> &mut AnyCombiner {
         if !settings.per_series {
-            return self.shared.get();
+            return &mut self.shared;
         }
         let series = step.series(row);
         if !self.by_series.contains_key(series) {
             self.by_series.insert(series.to_owned(), self.shared.clone());
         }
-        self.by_series.get_mut(series).expect("it has just been put there").get()
+        self.by_series.get_mut(series).expect("it has just been put there")
     }
 }
 

@@ -3,8 +3,7 @@
 use de_core::Availabilities;
 
 use crate::passes::{exponentiate, normalise, sum};
-use crate::step::{Cells, Pool};
-use crate::team::Lineup;
+use crate::step::{Cells, Latest, Pool};
 use crate::{BestOrdering, Error, Issued, Loss};
 
 /// Keeps every scored row, to find the best ordering and the best fixed mix.
@@ -12,7 +11,7 @@ use crate::{BestOrdering, Error, Issued, Loss};
 pub struct Hindsight {
     loss: Loss,
     cells: Cells,
-    latest: Lineup,
+    latest: Latest,
     outcomes: Vec<f64>,
     experts: usize,
 }
@@ -32,7 +31,7 @@ impl Hindsight {
         Self {
             loss,
             cells: Cells::default(),
-            latest: Lineup::default(),
+            latest: Latest::default(),
             outcomes: Vec::new(),
             experts: 0,
         }

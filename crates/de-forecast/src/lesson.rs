@@ -38,6 +38,7 @@ pub(crate) struct Example<'a> {
 
 impl<'a> Lesson<'a> {
     /// The lesson for a part of a rule, whose forecast is the rule's note at `note`.
+    #[inline(always)]
     pub(crate) fn for_member(self, note: usize) -> Self {
         Self { skipped: self.skipped + note, ..self }
     }
@@ -73,8 +74,10 @@ impl Scale {
     #[inline(always)]
     pub(crate) fn of(&mut self, step: &Step, rows: &[usize], loss: Loss) -> f64 {
         const MOST: f64 = 1e100;
-        let stakes = rows.iter().map(|&row| stake(step, row, loss).unwrap_or(0.0));
-        let stake = stakes.fold(0.0, greater);
+        let mut stake = 0.0;
+        for &row in rows {
+            stake = greater(stake, stake_of(step, row, loss).unwrap_or(0.0));
+        }
         if self.0.is_none() && stake.is_normal() {
             self.0 = Some(f64::from_bits(stake.recip().to_bits() & f64::INFINITY.to_bits()));
         }
@@ -85,7 +88,7 @@ impl Scale {
 
 /// A ceiling on every loss in a row, and on every difference along a tangent.
 #[inline(always)]
-fn stake(step: &Step, row: usize, loss: Loss) -> Option<f64> {
+fn stake_of(step: &Step, row: usize, loss: Loss) -> Option<f64> {
     let (Pool { least, greatest, .. }, outcome) =
         (step.cells.pool(row)?, step.records[row].outcome?);
     let at = |end| loss.of(end, outcome) + loss.slope(end, outcome).abs() * (greatest - least);
@@ -96,6 +99,14 @@ impl Example<'_> {
     #[inline(always)]
     pub(crate) fn loss(&self, forecast: f64) -> f64 {
         self.loss.of(forecast, self.outcome) * self.scale
+    }
+
+    /// Each expert's loss.
+    #[inline(always)]
+    pub(crate) fn losses<'b>(&self, out: &'b mut [f64]) -> &'b [f64] {
+        let (values, scale) = (self.pool.values, self.scale);
+        self.loss.of_each((values, self.outcome), out, |loss| loss * scale);
+        &out[..values.len()]
     }
 
     /// The loss's slope. A forecast that misses by rounding alone is on target, or else a change
@@ -116,13 +127,14 @@ impl Example<'_> {
         out: &'b mut [f64],
     ) -> &'b mut [f64] {
         let out = &mut out[..values.len()];
-        let pairs = out.iter_mut().zip(values);
         if self.gradient {
             let slope = self.slope(own);
-            pairs.for_each(|(regret, value)| *regret = slope * (own - value));
+            for (regret, value) in out.iter_mut().zip(values) {
+                *regret = slope * (own - value);
+            }
         } else {
-            let paid = self.loss(own);
-            pairs.for_each(|(regret, &value)| *regret = paid - self.loss(value));
+            let (paid, scale) = (self.loss(own), self.scale);
+            self.loss.of_each((values, self.outcome), out, |loss| paid - loss * scale);
         }
         out
     }

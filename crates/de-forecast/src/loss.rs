@@ -81,6 +81,31 @@ impl Loss {
         }
     }
 
+    /// Writes `then` of the cost of each forecast. The kind is looked at once, and not in the loop,
+    /// which is then vectorised.
+    #[inline(always)]
+    pub(crate) fn of_each(
+        self,
+        (forecasts, outcome): (&[f64], f64),
+        out: &mut [f64],
+        then: impl Fn(f64) -> f64,
+    ) {
+        macro_rules! fill {
+            ($kind:expr) => {
+                for (out, &forecast) in out.iter_mut().zip(forecasts) {
+                    *out = then(Self($kind).of(forecast, outcome));
+                }
+            };
+        }
+        match self.0 {
+            Kind::Square => fill!(Kind::Square),
+            Kind::Absolute => fill!(Kind::Absolute),
+            Kind::Percentage => fill!(Kind::Percentage),
+            Kind::Pinball(tau) => fill!(Kind::Pinball(tau)),
+            Kind::Log => fill!(Kind::Log),
+        }
+    }
+
     /// The derivative in the forecast, and 0 at a kink.
     #[inline(always)]
     pub(crate) fn slope(self, forecast: f64, outcome: f64) -> f64 {

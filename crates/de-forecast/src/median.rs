@@ -5,19 +5,43 @@ use std::hint::select_unpredictable;
 
 use crate::passes::{greatest_by, sum_by, widened};
 
-/// Below this many values, or after so many guesses that came little closer, selection is quicker.
-const FEWEST_TO_GUESS: usize = 12;
+/// Up to this many values, ranking them all is the quickest.
+const MOST_TO_RANK: usize = 16;
+/// After so many guesses that came little closer, selection is quicker.
 const MOST_SETBACKS: u32 = 5;
 
 /// The lower and the upper median of finite values, whose extremes are given. `scratch` has room
 /// for the values.
 pub(crate) fn middles(values: &[f64], ends: (f64, f64), scratch: &mut [f64]) -> (f64, f64) {
-    let guessed = if values.len() < FEWEST_TO_GUESS { None } else { widened!(guess(values, ends)) };
-    let (below, upper) = guessed.unwrap_or_else(|| select(values, scratch));
+    let found = widened!(match values.len() {
+        0..=8 => Some(rank::<8>(values)),
+        9..=MOST_TO_RANK => Some(rank::<MOST_TO_RANK>(values)),
+        _ => guess(values, ends),
+    });
+    let (below, upper) = found.unwrap_or_else(|| select(values, scratch));
     (if values.len() % 2 == 1 { upper } else { below }, upper)
 }
 
-/// The greatest value of the smaller half, and the next. It looks for a number between them by
+/// The greatest value of the smaller half, and the next, among at most `N`. Each value is compared
+/// with all, which takes no branch.
+#[inline(always)]
+fn rank<const N: usize>(values: &[f64]) -> (f64, f64) {
+    let padded: [f64; N] = std::array::from_fn(|i| values.get(i).copied().unwrap_or(f64::MAX));
+    let mut smaller = [0.0; N];
+    for &value in values {
+        for (count, &other) in smaller.iter_mut().zip(&padded) {
+            *count += if value < other { 1.0 } else { 0.0 };
+        }
+    }
+    let half = (values.len() / 2) as f64;
+    let at = |rank: f64| {
+        let pick = |i: usize| if smaller[i] <= rank { padded[i] } else { f64::MIN };
+        greatest_by(&std::array::from_fn::<_, N, _>(pick), |value| value)
+    };
+    (at(half - 1.0), at(half))
+}
+
+/// The same, among any number. It looks for a number between them by
 /// interpolation, as counting the values below a number has no branch and is vectorised. Ties and
 /// wild values can defeat it.
 #[inline(always)]

@@ -1,5 +1,8 @@
 //! Sums and extremes along a row, in a fixed order that the compiler can vectorise.
 
+use fearless_simd::f64x4;
+use fearless_simd::prelude::*;
+
 const LANES: usize = 8;
 
 /// Evaluates the body, and all that is inlined into it, with this processor's widest vectors.
@@ -60,6 +63,25 @@ pub(crate) fn greatest_by(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
 pub(crate) fn extremes(values: &[f64]) -> (f64, f64) {
     let least = reduce((values, values), f64::INFINITY, |value, _| value, lesser);
     (least, greatest_by(values, |value| value))
+}
+
+/// The extremes of some values, unless there are none, or one is not finite or is very large.
+#[inline(always)]
+pub(crate) fn finite_extremes(values: &[f64]) -> Option<(f64, f64)> {
+    let Some(last) = values.last_chunk() else {
+        return (!values.is_empty() && sum(values).is_finite()).then(|| extremes(values));
+    };
+    // A value that is seen twice does no harm, so the last four stand in for any remainder.
+    fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
+        let last: f64x4<_> = (*last).simd_into(simd);
+        let (mut least, mut greatest, mut total) = (last, last, last);
+        for &four in values.as_chunks().0 {
+            let four: f64x4<_> = four.simd_into(simd);
+            (least, greatest, total) = (least.min(four), greatest.max(four), total + four);
+        }
+        let across = |v: f64x4<_>, merge: fn(f64, f64) -> f64| merge(merge(v[0], v[2]), merge(v[1], v[3]));
+        across(total, |a, b| a + b).is_finite().then(|| (across(least, lesser), across(greatest, greater)))
+    })
 }
 
 /// One instruction, which `f64::max` is not, as it must look for NaN.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::interval::BatchMeans;
-use crate::passes::{extremes, mean, sum_by};
+use crate::passes::{extremes, mean};
 use crate::rules::Median;
 use crate::{Expert, Issued, Loss};
 
@@ -87,11 +87,12 @@ impl Scorecard {
         }
 
         self.experts.resize(self.experts.len().max(last + 1), ExpertScore::default());
-        let typical = sum_by(values, |value| loss.of(value, outcome)) / values.len() as f64;
-        for (&expert, &value) in experts.iter().zip(values) {
+        loss.of_each((values, outcome), &mut self.scratch, |loss| loss);
+        let typical = mean(&self.scratch);
+        for (&expert, own) in experts.iter().zip(&self.scratch) {
             let score = &mut self.experts[expert];
             score.rows = score.rows.saturating_add(1);
-            score.loss += loss.of(value, outcome);
+            score.loss += own;
             score.pool_loss += typical;
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::passes::{dot, extremes, greater, lesser, sum, widened};
+use crate::passes::{dot, extremes, finite_extremes, greater, lesser, sum};
 use crate::team::{Lineup, Team};
 use crate::{Error, Expert, Loss};
 
@@ -114,6 +114,14 @@ struct Extent {
     greatest: f64,
 }
 
+/// What was found out about the experts of earlier rows, whom the next row most likely has too.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Latest {
+    lineup: Lineup,
+    /// Those of the last untidy row, ascending, each with its place in that row.
+    order: Vec<(Expert, usize)>,
+}
+
 impl Extent {
     #[inline(always)]
     fn pool<'a>(&self, experts: &'a [Expert], values: &'a [f64]) -> Option<Pool<'a>> {
@@ -136,14 +144,14 @@ impl Step {
         self.cells.clear();
     }
 
-    /// Checks and appends a row of experts numbered below `known`. `latest` are those of the
-    /// row before.
+    /// Checks and appends a row of experts numbered below `known`.
+    #[inline(always)]
     pub(crate) fn push(
         &mut self,
         row: Row<'_>,
         known: usize,
         loss: Loss,
-        latest: &mut Lineup,
+        latest: &mut Latest,
     ) -> Result<(), Error> {
         let settled = self.cells.push(row, known, loss, latest)? == 0;
         self.names.push_str(row.series);
@@ -214,21 +222,22 @@ impl Cells {
         row: Row<'_>,
         known: usize,
         loss: Loss,
-        latest: &mut Lineup,
+        Latest { lineup: latest, order }: &mut Latest,
     ) -> Result<usize, Error> {
         let (Row { experts, values, .. }, row, start) = (row, self.rows.len(), self.values.len());
         if experts.len() != values.len() {
             return Err(Error::WrongLength { row, experts: experts.len(), values: values.len() });
         }
-        let ((mut least, mut greatest), total) = widened!((extremes(values), sum(values)));
-        let is_whole = !values.is_empty() && total.is_finite();
-        let is_repeat = is_whole && latest.team().experts == experts;
-        if is_repeat || (is_whole && is_ascending_below(experts, known)) {
-            self.experts.extend_from_slice(experts);
-            self.values.extend_from_slice(values);
-        } else {
-            (least, greatest) = self.push_untidy(experts, values, known)?;
-        }
+        let ends = finite_extremes(values);
+        let is_repeat = ends.is_some() && latest.team().experts == experts;
+        let (least, greatest) = match ends {
+            Some(ends) if is_repeat || is_ascending_below(experts, known) => {
+                self.experts.extend_from_slice(experts);
+                self.values.extend_from_slice(values);
+                ends
+            }
+            _ => self.push_untidy(experts, values, known, order)?,
+        };
         let (experts, values) = (&self.experts[start..], &self.values[start..]);
         if !is_repeat && latest.team().experts != experts {
             latest.restamp(experts);
@@ -259,21 +268,26 @@ impl Cells {
         experts: &[Expert],
         values: &[f64],
         known: usize,
+        order: &mut Vec<(Expert, usize)>,
     ) -> Result<(f64, f64), Error> {
-        let row = self.rows.len();
-        let mut cells = Vec::from_iter(experts.iter().copied().zip(values.iter().copied()));
-        // The stable sort is quick on a few ascending runs, which is what late joiners make.
-        cells.sort_by_key(|&(expert, _)| expert);
-        if let Some(&(expert, _)) = cells.last().filter(|(expert, _)| *expert >= known) {
+        let (row, start) = (self.rows.len(), self.values.len());
+        if order.len() != experts.len() || order.iter().any(|&(e, place)| experts[place] != e) {
+            order.clear();
+            order.extend(experts.iter().copied().zip(0..));
+            // The stable sort is quick on a few ascending runs, which is what late joiners make.
+            order.sort_by_key(|&(expert, _)| expert);
+        }
+        if let Some(&(expert, _)) = order.last().filter(|(expert, _)| *expert >= known) {
             return Err(Error::UnknownExpert { row, expert });
         }
-        if let Some(pair) = cells.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        if let Some(pair) = order.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             return Err(Error::RepeatedExpert { row, expert: pair[0].0 });
         }
-        cells.retain(|(_, value)| value.is_finite());
-        self.experts.extend(cells.iter().map(|&(expert, _)| expert));
-        self.values.extend(cells.iter().map(|&(_, value)| value));
-        let values = &self.values[self.values.len() - cells.len()..];
+        for &(expert, place) in order.iter().filter(|&&(_, place)| values[place].is_finite()) {
+            self.experts.push(expert);
+            self.values.push(values[place]);
+        }
+        let values = &self.values[start..];
         Ok(if values.is_empty() { (0.0, 0.0) } else { extremes(values) })
     }
 }

@@ -7,7 +7,7 @@ use super::lean::Lean;
 use super::skill::{KEPT, Skill};
 use super::{Combiner, Hedged, Mean, Median, MlPol};
 use crate::lesson::Lesson;
-use crate::passes::{greatest_by, normalise, sum_by, widened};
+use crate::passes::{greatest_by, normalise, sum_by};
 use crate::step::Pool;
 use crate::team::Team;
 use crate::{Expert, Settings};
@@ -54,12 +54,14 @@ impl Auto {
         Self { adahedge, mlpol, skill, leans, top, head_start: 0.0 }
     }
 
+    #[inline(always)]
     fn shares(&mut self) -> [f64; MEMBERS.len()] {
         let mut shares = [0.0; MEMBERS.len()];
         self.top.weigh_from(self.head_start, TEAM, &mut shares);
         shares
     }
 
+    #[inline(always)]
     fn learn_shares(&mut self, lesson: Lesson<'_>) {
         self.leans.iter_mut().zip(LEANS_KEEP).for_each(|(lean, kept)| lean.fade(kept));
         for example in lesson.examples() {
@@ -81,22 +83,21 @@ impl Auto {
 }
 
 impl Combiner for Auto {
+    #[inline(always)]
     fn meet(&mut self, step: u64, team: Team<'_>) {
         self.adahedge.meet(step, team);
     }
 
+    #[inline(always)]
     fn forecast(&mut self, pool: Pool<'_>, notes: &mut [f64], scratch: &mut [f64]) -> f64 {
         let mut members = [0.0; MEMBERS.len()];
         members[ADAHEDGE] = self.adahedge.forecast(pool, &mut [], scratch);
         members[MLPOL] = self.mlpol.forecast(pool, &mut [], scratch);
         let median = Median.forecast(pool, &mut [], scratch);
-        let spread = widened!({
-            let spread = sum_by(pool.values, |value| (value - median).abs()) / scratch.len() as f64;
-            self.skill.weigh(pool, median, spread, scratch);
-            (members[MEAN], members[MEDIAN]) = (pool.mean(), median);
-            members[SKILL] = pool.blend(scratch);
-            spread
-        });
+        let spread = sum_by(pool.values, |value| (value - median).abs()) / scratch.len() as f64;
+        self.skill.weigh(pool, median, spread, scratch);
+        (members[MEAN], members[MEDIAN]) = (pool.mean(), median);
+        members[SKILL] = pool.blend(scratch);
         for (member, lean) in LEANS.into_iter().zip(self.leans) {
             members[member] = pool.confine(members[SKILL] + lean.direction() * spread);
         }
@@ -133,6 +134,7 @@ impl Combiner for Auto {
         }
     }
 
+    #[inline(always)]
     fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
         self.adahedge.learn(Lesson { gradient: false, ..lesson.for_member(1 + ADAHEDGE) }, scratch);
         self.mlpol.learn(lesson.for_member(1 + MLPOL), scratch);

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AnyCombiner, Combiner, ROUNDING};
 use crate::lesson::Lesson;
-use crate::passes::{extremes, widened};
+use crate::passes::extremes;
 use crate::step::Pool;
 use crate::team::{Lineup, Team};
 use crate::{Expert, Settings};
@@ -121,6 +121,7 @@ impl Hedged {
 }
 
 impl Combiner for Hedged {
+    #[inline(always)]
     fn meet(&mut self, step: u64, team @ Team { experts, .. }: Team<'_>) {
         self.seat();
         if self.seating.lineup.is(team) {
@@ -157,12 +158,13 @@ impl Combiner for Hedged {
         }
     }
 
+    #[inline(always)]
     fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
         self.seat();
         let (Some(player), seating) = (&mut self.player, &mut self.seating) else { return };
         seating.losses.clear();
         seating.losses.resize(seating.experts().len(), 0.0);
-        widened!(for example in lesson.examples() {
+        for example in lesson.examples() {
             let regrets = example.own_regrets(scratch).iter();
             if seating.lineup.is(example.pool.team) {
                 seating.losses.iter_mut().zip(regrets).for_each(|(loss, regret)| *loss -= regret);
@@ -173,7 +175,7 @@ impl Combiner for Hedged {
                     seating.losses[seat] -= regret;
                 }
             }
-        });
+        }
         // The first rate is infinite, and would make much of a tie that rounding has broken.
         self.started = self.started || {
             let (least, greatest) = extremes(&seating.losses);

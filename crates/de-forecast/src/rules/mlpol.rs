@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Combiner, ROUNDING};
 use crate::columns::Columns;
 use crate::lesson::Lesson;
-use crate::passes::{greater, greatest_by, widened};
+use crate::passes::{greater, greatest_by};
 use crate::step::Pool;
 use crate::team::Team;
 
@@ -49,8 +49,9 @@ impl Combiner for MlPol {
         self.weigh_from(0.0, pool.team, weights);
     }
 
+    #[inline(always)]
     fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
-        widened!(for example in lesson.examples() {
+        for example in lesson.examples() {
             let Pool { team, least, greatest, .. } = example.pool;
             let (regrets, mut ends) = (&*example.own_regrets(scratch), [0.0; 2]);
             // Along a tangent the regret is largest at an end of the row.
@@ -61,6 +62,6 @@ impl Combiner for MlPol {
                 greatest_by(regrets, f64::abs)
             };
             self.add(team, regrets, largest);
-        });
+        }
     }
 }

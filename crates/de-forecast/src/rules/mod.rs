@@ -18,11 +18,10 @@ pub(crate) use second_order::{Increment, SecondOrder};
 use serde::{Deserialize, Serialize};
 
 use crate::lesson::Lesson;
-use crate::passes::widened;
 use crate::step::Pool;
 use crate::team::Team;
 
-/// A rule and what it has learned.
+/// A rule and what it has learned. What is inlined into a step runs with the widest vectors.
 pub(crate) trait Combiner {
     /// Sees who is present at a step, before any of its rows is forecast.
     fn meet(&mut self, _step: u64, _team: Team<'_>) {}
@@ -34,10 +33,8 @@ pub(crate) trait Combiner {
     /// by the forecast. `scratch` has room for the pool.
     #[inline(always)]
     fn forecast(&mut self, pool: Pool<'_>, _notes: &mut [f64], scratch: &mut [f64]) -> f64 {
-        widened!({
-            self.weigh(pool, scratch);
-            pool.blend(scratch)
-        })
+        self.weigh(pool, scratch);
+        pool.blend(scratch)
     }
 
     /// `scratch` has room for all experts.
@@ -56,18 +53,41 @@ pub(crate) enum AnyCombiner {
     SecondOrder(SecondOrder),
 }
 
-impl AnyCombiner {
-    pub(crate) fn get(&mut self) -> &mut dyn Combiner {
-        match self {
-            Self::Auto(rule) => &mut **rule,
-            Self::Mean(rule) => rule,
-            Self::Median(rule) => rule,
-            Self::Hedged(rule) => &mut **rule,
-            Self::Ewa(rule) => &mut **rule,
-            Self::FixedShare(rule) => &mut **rule,
-            Self::MlPol(rule) => rule,
-            Self::SecondOrder(rule) => rule,
+/// Evaluates the body for whichever rule it is. A `dyn` call would end the inlining, and with it
+/// the widest vectors.
+macro_rules! for_any {
+    ($any:expr, $rule:ident => $body:expr) => {
+        match $any {
+            AnyCombiner::Auto($rule) => $body,
+            AnyCombiner::Mean($rule) => $body,
+            AnyCombiner::Median($rule) => $body,
+            AnyCombiner::Hedged($rule) => $body,
+            AnyCombiner::Ewa($rule) => $body,
+            AnyCombiner::FixedShare($rule) => $body,
+            AnyCombiner::MlPol($rule) => $body,
+            AnyCombiner::SecondOrder($rule) => $body,
         }
+    };
+}
+
+impl Combiner for AnyCombiner {
+    #[inline(always)]
+    fn meet(&mut self, step: u64, team: Team<'_>) {
+        for_any!(self, rule => rule.meet(step, team));
+    }
+
+    fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
+        for_any!(self, rule => rule.weigh(pool, weights));
+    }
+
+    #[inline(always)]
+    fn forecast(&mut self, pool: Pool<'_>, notes: &mut [f64], scratch: &mut [f64]) -> f64 {
+        for_any!(self, rule => rule.forecast(pool, notes, scratch))
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
+        for_any!(self, rule => rule.learn(lesson, scratch));
     }
 }
 

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::Columns;
 use crate::lesson::Lesson;
-use crate::passes::{lesser, mean, widened};
+use crate::passes::{lesser, mean};
 use crate::step::Pool;
 
 /// What a lesson leaves of those before it: a memory of ten.
@@ -41,24 +41,19 @@ impl Skill {
         }
     }
 
+    #[inline(always)]
     pub(super) fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
         (self.pooled, self.rows) = (KEPT * self.pooled, KEPT * self.rows);
-        widened!({
-            for column in self.own_and_pooled.of(lesson.team) {
-                column.iter_mut().for_each(|sum| *sum *= KEPT);
-            }
-            for example in lesson.examples() {
-                let (values, losses) = (example.pool.values, &mut *scratch);
-                losses
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(loss, &value)| *loss = example.loss(value));
-                let typical = mean(&losses[..values.len()]);
-                let [own, pooled] = self.own_and_pooled.of(example.pool.team);
-                own.iter_mut().zip(losses).for_each(|(own, loss)| *own += *loss);
-                pooled.iter_mut().for_each(|pooled| *pooled += typical);
-                (self.pooled, self.rows) = (self.pooled + typical, self.rows + 1.0);
-            }
-        });
+        for column in self.own_and_pooled.of(lesson.team) {
+            column.iter_mut().for_each(|sum| *sum *= KEPT);
+        }
+        for example in lesson.examples() {
+            let losses = example.losses(scratch);
+            let typical = mean(losses);
+            let [own, pooled] = self.own_and_pooled.of(example.pool.team);
+            own.iter_mut().zip(losses).for_each(|(own, loss)| *own += *loss);
+            pooled.iter_mut().for_each(|pooled| *pooled += typical);
+            (self.pooled, self.rows) = (self.pooled + typical, self.rows + 1.0);
+        }
     }
 }
