@@ -1,6 +1,7 @@
 //! Finds the separator and the header, below any title, from the first rows of a file.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Read;
 use std::sync::OnceLock;
 
@@ -22,8 +23,8 @@ const SAMPLE_CELLS: usize = 100;
 pub(super) struct Header {
     pub(super) separator: u8,
     pub(super) names: Vec<String>,
-    /// The columns of each name in lower case, once a name has been asked for.
-    index: OnceLock<HashMap<String, Vec<usize>>>,
+    /// Each column with a hash of its name in lower case, sorted, once a name has been asked for.
+    index: OnceLock<Vec<(u64, usize)>>,
     /// The length of the text down to the end of the header.
     pub(super) bytes: u64,
     pub(super) lines: u64,
@@ -103,15 +104,18 @@ impl Header {
 
     /// The column of exactly this name, or the only one that has it in another letter case.
     pub(super) fn named(&self, name: &str) -> Option<usize> {
+        let hash = |lower: &str| BuildHasherDefault::<DefaultHasher>::new().hash_one(lower);
         let index = self.index.get_or_init(|| {
-            let mut index: HashMap<String, Vec<usize>> = HashMap::with_capacity(self.names.len());
-            for (column, name) in self.names.iter().enumerate().filter(|(_, name)| !name.is_empty())
-            {
-                index.entry(name.to_lowercase()).or_default().push(column);
-            }
+            let hashes = self.names.iter().map(|name| hash(&name.to_lowercase()));
+            let mut index = Vec::from_iter(hashes.zip(0..));
+            index.sort_unstable();
             index
         });
-        match &index.get(&name.trim().to_lowercase())?[..] {
+        let lower = Some(name.trim().to_lowercase()).filter(|lower| !lower.is_empty())?;
+        let key = hash(&lower);
+        let hits = index[index.partition_point(|hit| hit.0 < key)..].iter();
+        let columns = hits.map_while(|&(hash, column)| (hash == key).then_some(column));
+        match &Vec::from_iter(columns.filter(|&c| self.names[c].to_lowercase() == lower))[..] {
             [only] => Some(*only),
             alike => alike.iter().copied().find(|&column| self.names[column] == name.trim()),
         }

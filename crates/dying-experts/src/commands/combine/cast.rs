@@ -1,6 +1,7 @@
 //! What each named model is: an expert, under its own name or another, a benchmark, or left out.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use de_forecast::Ensemble;
 
@@ -20,10 +21,11 @@ pub(super) enum Role {
 /// The models that the files have named so far.
 #[derive(Clone, Default)]
 pub(super) struct Cast {
-    pub(super) experts: Vec<String>,
+    /// Shared, as each pass through the files begins with a copy.
+    pub(super) experts: Vec<Arc<str>>,
     pub(super) excluded: Vec<String>,
     roles: HashMap<String, Role>,
-    places: HashMap<String, usize>,
+    places: HashMap<Arc<str>, usize>,
     wishes: Vec<Wish>,
 }
 
@@ -121,8 +123,9 @@ impl Cast {
 
     fn expert(&mut self, name: &str) -> Role {
         Role::Expert(self.places.get(name).copied().unwrap_or_else(|| {
-            self.places.insert(name.to_owned(), self.experts.len());
-            self.experts.push(name.to_owned());
+            let name = Arc::from(name);
+            self.places.insert(Arc::clone(&name), self.experts.len());
+            self.experts.push(name);
             self.experts.len() - 1
         }))
     }

@@ -78,13 +78,13 @@ impl Report {
         state: &mut State,
         rows: u64,
         hindsight: Option<&Hindsight>,
-        mut cast: Cast,
+        cast: Cast,
         lists_all: bool,
     ) -> Self {
         let weights = latest_weights(state);
         let State { ensemble, scorecard, .. } = &*state;
         let (settings, names) = (ensemble.settings(), ensemble.names());
-        cast.experts.retain(|name| ensemble.find(name).is_none());
+        let absent = cast.experts.iter().filter(|name| ensemble.find(name).is_none());
         let comparisons = Vec::from_iter(scorecard.baselines().iter().map(Versus::new));
         Self {
             rule: settings.rule,
@@ -100,7 +100,7 @@ impl Report {
             hindsight: hindsight.filter(|h| h.rows() > 0).map(|h| Best::new(h, names)),
             experts: members(state, &weights),
             excluded: cast.excluded,
-            never_present: cast.experts,
+            never_present: absent.map(|name| name.to_string()).collect(),
             forecasts: forecasts(state),
             lists_all,
         }

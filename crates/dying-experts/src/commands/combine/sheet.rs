@@ -112,16 +112,18 @@ impl Sheet {
                 },
             };
             match role {
-                Role::Excluded => {}
-                _ if value.is_infinite() => cells.infinite.get_or_insert((0, origin)).0 += 1,
-                _ if !self.loss.admits(value) => {
-                    let problem = format!("the forecast is {value:?}, but {}", self.loss.demand());
-                    return Err(refuse(Some(self.layout.numbers[slot]), &problem));
-                }
-                Role::Benchmark(place) => cells.benchmarks.push((place, value)),
-                Role::Expert(place) => {
+                Role::Expert(place) if self.loss.admits(value) => {
                     cells.models.push(place);
                     cells.values.push(value);
+                }
+                Role::Benchmark(place) if self.loss.admits(value) => {
+                    cells.benchmarks.push((place, value));
+                }
+                Role::Excluded => {}
+                _ if value.is_infinite() => cells.infinite.get_or_insert((0, origin)).0 += 1,
+                _ => {
+                    let problem = format!("the forecast is {value:?}, but {}", self.loss.demand());
+                    return Err(refuse(Some(self.layout.numbers[slot]), &problem));
                 }
             }
         }
