@@ -1,5 +1,8 @@
+use std::num::NonZeroU64;
+
 use serde::{Deserialize, Serialize};
 
+use crate::Expert;
 use crate::team::{Lineup, Team};
 
 /// `N` numbers for each expert, at first 0.
@@ -21,12 +24,14 @@ impl<const N: usize> Columns<N> {
     #[inline(always)]
     pub(crate) fn of(&mut self, team: Team<'_>) -> [&mut [f64]; N] {
         if !self.focus.is(team) {
-            self.refocus(team);
+            self.refocus(team.experts, team.stamp);
         }
         self.dense.each_mut().map(|column| &mut column[..team.experts.len()])
     }
 
-    fn refocus(&mut self, Team { experts, stamp }: Team<'_>) {
+    /// The team comes in parts, which stay in registers.
+    #[inline(never)]
+    fn refocus(&mut self, experts: &[Expert], stamp: Option<NonZeroU64>) {
         let needed = experts.last().map_or(0, |last| last + 1);
         self.stored.resize(needed.max(self.stored.len()), [0.0; N]);
         for (index, column) in self.dense.iter_mut().enumerate() {
@@ -54,7 +59,7 @@ impl<const N: usize> From<Vec<[f64; N]>> for Columns<N> {
 
 impl<const N: usize> From<Columns<N>> for Vec<[f64; N]> {
     fn from(mut columns: Columns<N>) -> Self {
-        columns.refocus(Team::default());
+        columns.refocus(&[], None);
         columns.stored
     }
 }

@@ -118,6 +118,13 @@ impl Example<'_> {
         if on_target { 0.0 } else { self.loss.slope(forecast, self.outcome) * self.scale }
     }
 
+    /// How much better than `own` a value did, by the loss's tangent at `own`.
+    #[inline(always)]
+    pub(crate) fn tangent(&self, own: f64) -> impl Fn(f64) -> f64 + use<> {
+        let slope = self.slope(own);
+        move |value| slope * (own - value)
+    }
+
     /// How much better than `own` each of the values did, by the loss or by its tangent.
     #[inline(always)]
     pub(crate) fn regrets<'b>(
@@ -128,10 +135,8 @@ impl Example<'_> {
     ) -> &'b mut [f64] {
         let out = &mut out[..values.len()];
         if self.gradient {
-            let slope = self.slope(own);
-            for (regret, value) in out.iter_mut().zip(values) {
-                *regret = slope * (own - value);
-            }
+            let regret = self.tangent(own);
+            out.iter_mut().zip(values).for_each(|(out, &value)| *out = regret(value));
         } else {
             let (paid, scale) = (self.loss(own), self.scale);
             self.loss.of_each((values, self.outcome), out, |loss| paid - loss * scale);

@@ -72,16 +72,23 @@ pub(crate) fn finite_extremes(values: &[f64]) -> Option<(f64, f64)> {
         return (!values.is_empty() && sum(values).is_finite()).then(|| extremes(values));
     };
     // A value that is seen twice does no harm, so the last four stand in for any remainder.
-    fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
+    let (least, greatest) = fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
         let last: f64x4<_> = (*last).simd_into(simd);
         let (mut least, mut greatest, mut total) = (last, last, last);
         for &four in values.as_chunks().0 {
             let four: f64x4<_> = four.simd_into(simd);
             (least, greatest, total) = (least.min(four), greatest.max(four), total + four);
         }
-        let across = |v: f64x4<_>, merge: fn(f64, f64) -> f64| merge(merge(v[0], v[2]), merge(v[1], v[3]));
-        across(total, |a, b| a + b).is_finite().then(|| (across(least, lesser), across(greatest, greater)))
-    })
+        // Times 0, a finite total changes nothing, and any other gives NaN.
+        let flaw = 0.0 * across(total.into(), |a, b| a + b);
+        (across(least.into(), lesser) + flaw, across(greatest.into(), greater))
+    });
+    (!least.is_nan()).then_some((least, greatest))
+}
+
+#[inline(always)]
+fn across(lanes: [f64; 4], merge: impl Fn(f64, f64) -> f64) -> f64 {
+    merge(merge(lanes[0], lanes[2]), merge(lanes[1], lanes[3]))
 }
 
 /// One instruction, which `f64::max` is not, as it must look for NaN.

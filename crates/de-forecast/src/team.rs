@@ -60,7 +60,7 @@ impl Lineup {
     }
 }
 
-/// Finds everyone who is present in some rows.
+/// Finds everyone who is present in some rows, none of which is empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RollCall {
     present: Vec<Expert>,
@@ -71,18 +71,20 @@ pub(crate) struct RollCall {
 impl RollCall {
     #[inline(always)]
     pub(crate) fn take<'a>(&'a mut self, cells: &'a Cells, rows: &[usize]) -> Team<'a> {
-        match rows {
-            &[only] => cells.pool(only).map_or_else(Team::default, |pool| pool.team),
-            _ => self.unite(cells, rows),
+        let typical = if let &[only] = rows { Some(only) } else { self.unite(cells, rows) };
+        match typical.and_then(|row| cells.pool(row)) {
+            Some(pool) => pool.team,
+            None => Team { experts: &self.present, stamp: None },
         }
     }
 
-    fn unite<'a>(&'a mut self, cells: &'a Cells, rows: &[usize]) -> Team<'a> {
+    /// A row that has everyone, if all are alike. Otherwise it lists everyone in `present`.
+    fn unite(&mut self, cells: &Cells, rows: &[usize]) -> Option<usize> {
         let mut teams = rows.iter().filter_map(|&row| cells.pool(row)).map(|pool| pool.team);
         let first = teams.next().unwrap_or_default();
         let mut others = teams.filter(|&team| team != first).peekable();
         if others.peek().is_none() {
-            return first;
+            return rows.first().copied();
         }
         self.present.clear();
         for Team { experts, .. } in others.chain([first]) {
@@ -92,6 +94,6 @@ impl RollCall {
         }
         self.present.iter().for_each(|&expert| self.answered[expert] = false);
         self.present.sort_unstable();
-        Team { experts: &self.present, stamp: None }
+        None
     }
 }

@@ -75,7 +75,7 @@ impl Auto {
             let mut regrets = [0.0; MEMBERS.len()];
             example.regrets(own, members, &mut regrets);
             let regrets = regrets.map(|regret| credit * regret);
-            self.top.add(TEAM, &regrets, greatest_by(&regrets, f64::abs));
+            self.top.add(TEAM, regrets.iter().copied(), greatest_by(&regrets, f64::abs));
             let gain = -credit * example.slope(members[SKILL]) * spread;
             self.leans.iter_mut().for_each(|lean| lean.add(gain));
         }

@@ -33,7 +33,7 @@ impl MlPol {
 
     /// Takes in one row's regrets, and the largest of their sizes.
     #[inline(always)]
-    pub(super) fn add(&mut self, team: Team<'_>, new: &[f64], largest: f64) {
+    pub(super) fn add(&mut self, team: Team<'_>, new: impl Iterator<Item = f64>, largest: f64) {
         let [regrets, squares] = self.regrets_and_squares.of(team);
         for ((regret, squares), new) in regrets.iter_mut().zip(squares).zip(new) {
             *regret += new;
@@ -52,16 +52,16 @@ impl Combiner for MlPol {
     #[inline(always)]
     fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
         for example in lesson.examples() {
-            let Pool { team, least, greatest, .. } = example.pool;
-            let (regrets, mut ends) = (&*example.own_regrets(scratch), [0.0; 2]);
+            let Pool { team, values, least, greatest } = example.pool;
+            if !lesson.gradient {
+                let regrets = example.own_regrets(scratch);
+                self.add(team, regrets.iter().copied(), greatest_by(regrets, f64::abs));
+                continue;
+            }
             // Along a tangent the regret is largest at an end of the row.
-            let ends = example.regrets(example.notes[0], &[least, greatest], &mut ends);
-            let largest = if lesson.gradient {
-                greater(ends[0].abs(), ends[1].abs())
-            } else {
-                greatest_by(regrets, f64::abs)
-            };
-            self.add(team, regrets, largest);
+            let regret = example.tangent(example.notes[0]);
+            let largest = greater(regret(least).abs(), regret(greatest).abs());
+            self.add(team, values.iter().map(|&value| regret(value)), largest);
         }
     }
 }
