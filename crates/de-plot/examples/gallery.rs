@@ -26,14 +26,14 @@ fn lines() -> Figure {
         }))
         .series([Series::theory("2√T", root(2.0)), Series::dotted("√T / 4", root(0.25))]);
 
-    let games = Axis::categories("game", ["coins", "each day's leader leaves", "laggards leave"]);
-    let by_game = Panel::new(games, Axis::linear("regret").including(0.0))
-        .title("Three games")
+    let by_nights = Panel::new(Axis::linear("nights"), Axis::linear("regret").including(0.0))
+        .title("Growth with the nights")
         .series(learners.map(|(name, factor)| {
-            let points = [(0.0, 90.0 * factor), (1.0, 60.0 / factor), (2.0, 20.0 * factor)];
-            Series::markers(name, points).band("range", points.map(|(_, y)| (y * 0.8, y * 1.3)))
+            let points =
+                [1.0, 2.0, 3.0, 4.0].map(|nights: f64| (nights, 40.0 * factor * nights.sqrt()));
+            Series::markers(name, points).band("range", points.map(|(_, y)| (y * 0.9, y * 1.1)))
         }));
-    Figure::new("Lines, bands, theory and categories", [growth, by_game]).note("Made-up numbers.")
+    Figure::new("Lines, bands, theory and markers", [growth, by_nights]).note("Made-up numbers.")
 }
 
 fn stack() -> Figure {

@@ -12,7 +12,6 @@ pub struct Axis {
 pub(crate) enum AxisKind {
     Linear,
     Log,
-    Categories(Vec<String>),
     Labelled(Vec<(f64, String)>),
 }
 
@@ -25,14 +24,6 @@ impl Axis {
     /// A logarithmic axis.
     pub fn log(label: impl Into<String>) -> Self {
         Self::new(label, AxisKind::Log)
-    }
-
-    /// Named places at 0, 1, 2 and so on. Along x, series of markers stand side by side in each.
-    pub fn categories(
-        label: impl Into<String>,
-        names: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        Self::new(label, AxisKind::Categories(names.into_iter().map(Into::into).collect()))
     }
 
     /// A linear axis with the caller's ticks, such as dates, in ascending order. Give as many as

@@ -32,28 +32,15 @@ pub(crate) fn draw(
     if let Some(stack) = &panel.stack {
         frame.stack(stack)?;
     }
-    let shifts = shifts(panel);
-    let all = || panel.series.iter().zip(&shifts);
-    for (series, &shift) in all() {
-        frame.band(series, shift, colours.of(series))?;
+    for series in &panel.series {
+        frame.band(series, colours.of(series))?;
     }
     let lines = panel.series.iter().filter(|series| series.stroke == Stroke::Solid).count();
-    for (rank, (series, &shift)) in all().enumerate() {
+    for (rank, series) in panel.series.iter().enumerate() {
         let stagger = (lines > 1).then_some((rank as f64 + 0.5) / panel.series.len() as f64);
-        frame.series(series, shift, stagger, colours.of(series))?;
+        frame.series(series, stagger, colours.of(series))?;
     }
     Ok(())
-}
-
-/// How far each series moves along x, so that markers in one category stand side by side.
-fn shifts(panel: &Panel) -> Vec<f64> {
-    let moves = |series: &Series| {
-        series.stroke == Stroke::Markers && matches!(panel.x.kind, AxisKind::Categories(_))
-    };
-    let count = panel.series.iter().filter(|series| moves(series)).count() as f64;
-    let mut places = (0..).map(|rank| 0.7 * ((f64::from(rank) + 0.5) / count - 0.5));
-    let shift = |series| if moves(series) { places.next().unwrap_or(0.0) } else { 0.0 };
-    panel.series.iter().map(shift).collect()
 }
 
 /// Axes that have been drawn, and can place data on the page.
@@ -93,9 +80,6 @@ impl<'a, 'b> Frame<'a, 'b> {
             .x_label_area_size(bottom)
             .build_cartesian_2d(x, y)?;
         let mut mesh = chart.configure_mesh();
-        if matches!(panel.x.kind, AxisKind::Categories(_)) {
-            mesh.disable_x_mesh();
-        }
         mesh.bold_line_style(GRID.stroke_width(px(1) as u32))
             .axis_style(INK.stroke_width(px(1) as u32))
             .set_all_tick_mark_size(TICK_LENGTH)
@@ -118,14 +102,12 @@ impl<'a, 'b> Frame<'a, 'b> {
     fn series(
         &self,
         series: &Series,
-        shift: f64,
         stagger: Option<f64>,
         colour: Colour,
     ) -> Result<(), PlotError> {
         let mut marked = Vec::new();
         for stretch in series.points.split(|&(x, y)| !self.shows(x, y)) {
-            let places: Vec<Place> =
-                stretch.iter().map(|&(x, y)| self.place(x + shift, y)).collect();
+            let places: Vec<Place> = stretch.iter().map(|&(x, y)| self.place(x, y)).collect();
             marks::line(self.page, &places, series.stroke, colour)?;
             if places.len() == 1 {
                 // A lone point has no line to show it.
@@ -142,11 +124,11 @@ impl<'a, 'b> Frame<'a, 'b> {
         marked.into_iter().try_for_each(|at| marks::marker(self.page, at, series.stroke, colour))
     }
 
-    fn band(&self, series: &Series, shift: f64, colour: Colour) -> Result<(), PlotError> {
+    fn band(&self, series: &Series, colour: Colour) -> Result<(), PlotError> {
         let spans: Vec<_> = series.spans().collect();
         for stretch in spans.split(|&(x, low, high)| low.is_nan() || !self.shows(x, high)) {
-            let lows = stretch.iter().map(|&(x, low, _)| self.place(x + shift, low));
-            let highs = stretch.iter().map(|&(x, _, high)| self.place(x + shift, high));
+            let lows = stretch.iter().map(|&(x, low, _)| self.place(x, low));
+            let highs = stretch.iter().map(|&(x, _, high)| self.place(x, high));
             if series.stroke == Stroke::Markers || stretch.len() == 1 {
                 lows.zip(highs)
                     .try_for_each(|(low, high)| marks::whisker(self.page, low, high, colour))?;

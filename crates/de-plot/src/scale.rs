@@ -32,10 +32,7 @@ impl Scale {
         let mut scale = Self { log, low: 0.0, high: 1.0, ticks: Vec::new() };
         values.extend(&axis.included);
         values.retain(|&value| scale.shows(value));
-        (scale.low, scale.high) = match &axis.kind {
-            AxisKind::Categories(names) => (-0.5, names.len().max(1) as f64 - 0.5),
-            _ => range(values.iter().map(|&value| scale.transform(value)), margin),
-        };
+        (scale.low, scale.high) = range(values.iter().map(|&value| scale.transform(value)), margin);
         scale.ticks = scale.candidates(&axis.kind, values, room);
         scale.keep_ticks_with_room(room);
         scale
@@ -75,14 +72,6 @@ impl Scale {
                 } else {
                     ticks::logarithmic(start, end, most)
                 }
-            }
-            (AxisKind::Categories(names), _) => {
-                let width = match room {
-                    Room::Across(length) => length / names.len().max(1) as i32 - Font::TICK.size,
-                    Room::Up(_) => px(240),
-                };
-                let wrap = |name| Font::TICK.wrap(name, width.max(px(90)), 4);
-                names.iter().zip(0..).map(|(name, place)| (f64::from(place), wrap(name))).collect()
             }
             (AxisKind::Labelled(ticks), _) => {
                 let inside: Vec<_> =

@@ -42,7 +42,7 @@ impl Series {
         Self::new(name, Stroke::Dotted, points).colour(Colour::BLACK)
     }
 
-    /// Open markers with no line, for published values or a category axis.
+    /// Open markers with no line, for published values or a scatter.
     pub fn markers(name: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         Self::new(name, Stroke::Markers, points)
     }

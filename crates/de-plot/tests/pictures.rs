@@ -60,7 +60,7 @@ fn any_numbers_can_be_drawn() {
         &[5e-324, 1e-320],
         &[1e15, 1e15 + 1.0],
     ];
-    for axis in [Axis::linear("x"), Axis::log("x"), Axis::categories("x", [""; 0])] {
+    for axis in [Axis::linear("x"), Axis::log("x"), Axis::labelled("x", [(0.0, "")])] {
         let panels = awkward.iter().flat_map(|values| {
             let (points, values) = (values.iter().map(|&v| (v, v)), values.iter().copied());
             let line = Series::line("line", points.clone()).band("band", points.clone());
