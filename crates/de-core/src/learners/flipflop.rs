@@ -1,11 +1,12 @@
 use serde::{Deserialize, Serialize};
 
+use crate::standings::Depth;
 use crate::{Error, Guarantee, Learner, Prior, Rate, Standings, Stint, Turnover};
 
 /// The constants that minimise the bound of de Rooij et al.
 const PHI: f64 = 2.37;
 const ALPHA: f64 = 1.243;
-/// The rounds after which the waiting regime counts its scores from their least again.
+/// The rounds after which the waiting leader counts its scores from their least again.
 const PATIENCE: u32 = 256;
 
 /// FlipFlop over orderings (Corollary 5.1): Follow the Leader while that does well, AdaHedge
@@ -65,17 +66,52 @@ impl FlipFlop {
         if self.hedging { self.hedge_rate().get().recip() } else { 0.0 }
     }
 
-    fn catch_up(&mut self) {
-        if self.hedging { &mut self.leader } else { &mut self.hedge }.standings.catch_up();
-        self.rounds_waited = 0;
+    /// Brings the regime that waits up to date.
+    fn wake(&mut self) {
+        if self.hedging {
+            self.leader.standings.catch_up();
+        } else {
+            self.hedge.standings.rejoin(&self.leader.standings);
+        }
     }
 
-    fn weigh(&mut self) {
-        if self.hedging {
-            self.hedge.standings.weigh(self.hedge_rate());
-        } else {
-            self.leader.standings.weigh(Rate::INFINITE);
+    /// With both regimes up to date, lets one of them play.
+    fn resume(&mut self, hedging: bool) {
+        (self.hedging, self.rounds_waited) = (hedging, 0);
+        self.leader.standings.weigh(Rate::INFINITE);
+        self.hedge.standings.weigh(self.hedge_rate());
+        if !hedging {
+            self.hedge.standings.park_beside(&self.leader.standings);
         }
+    }
+
+    fn follow_leader(&mut self, losses: &[f64]) -> f64 {
+        let outcome = self.leader.standings.play(losses);
+        self.leader.gap += outcome.gap;
+        self.leader.standings.weigh(Rate::INFINITE);
+        if self.leader.gap > PHI / ALPHA * self.hedge.gap {
+            self.wake();
+            self.resume(true);
+        }
+        outcome.loss
+    }
+
+    fn hedge(&mut self, losses: &[f64]) -> f64 {
+        // A rate tuned to all the orderings is high, and leaves most experts no weight to speak of.
+        let outcome = self.hedge.standings.play_to(Depth::SHALLOW, losses);
+        self.hedge.gap += outcome.gap;
+        self.hedge.standings.weigh(self.hedge_rate());
+        self.leader.standings.follow(losses, outcome);
+        self.rounds_waited += 1;
+        let spell_ends = self.hedge.gap > ALPHA * self.leader.gap;
+        if spell_ends {
+            self.spells += self.open_spell();
+        }
+        if spell_ends || self.rounds_waited >= PATIENCE {
+            self.wake();
+            self.resume(!spell_ends);
+        }
+        outcome.loss
     }
 }
 
@@ -89,37 +125,15 @@ impl Learner for FlipFlop {
     }
 
     fn learn(&mut self, losses: &[f64]) -> f64 {
-        let (playing, waiting) = match self.hedging {
-            true => (&mut self.hedge, &mut self.leader),
-            false => (&mut self.leader, &mut self.hedge),
-        };
-        let outcome = playing.standings.play(losses);
-        playing.gap += outcome.gap;
-        waiting.standings.follow(losses, outcome);
-        self.rounds_waited += 1;
-        let switches = match self.hedging {
-            true => self.hedge.gap > ALPHA * self.leader.gap,
-            false => self.leader.gap > PHI / ALPHA * self.hedge.gap,
-        };
-        self.weigh();
-        if switches || self.rounds_waited >= PATIENCE {
-            self.catch_up();
-        }
-        if switches {
-            self.spells += self.open_spell();
-            self.hedging = !self.hedging;
-            self.weigh();
-        }
-        outcome.loss
+        if self.hedging { self.hedge(losses) } else { self.follow_leader(losses) }
     }
 
     fn turn_over(&mut self, change: &Turnover) {
         self.only_exits &= change.joiners().next().is_none();
-        self.catch_up();
+        self.wake();
         self.leader.standings.turn_over(change);
         self.hedge.standings.turn_over(change);
-        self.leader.standings.weigh(Rate::INFINITE);
-        self.hedge.standings.weigh(self.hedge_rate());
+        self.resume(self.hedging);
     }
 
     fn check(&self, change: &Turnover) -> Result<(), Error> {

@@ -3,6 +3,7 @@
 mod hand_over;
 mod replay;
 mod round;
+mod waiting;
 mod weights;
 
 use hand_over::HandOver;
@@ -10,6 +11,7 @@ use replay::Replay;
 pub use round::Outcome;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+pub(crate) use weights::Depth;
 use weights::Upkeep;
 
 use crate::vector::{self, Column};

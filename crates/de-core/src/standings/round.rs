@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::Standings;
-use super::weights::Upkeep;
+use super::weights::{Depth, Upkeep};
 use crate::vector::{Lanes, extremes, polynomial, sweep, vectorised, with_short_exp};
 
 /// What a round cost.
@@ -21,26 +21,18 @@ impl Standings {
     /// Plays the current weights against one finite loss for each present expert, and adds the
     /// losses to the scores. Call [`weigh`](Self::weigh) next.
     pub fn play(&mut self, losses: &[f64]) -> Outcome {
+        self.play_to(Depth::FULL, losses)
+    }
+
+    /// The same, with a choice of how far down to compute the weights after a round that is too
+    /// wide for multiplying them.
+    #[inline]
+    pub(crate) fn play_to(&mut self, depth: Depth, losses: &[f64]) -> Outcome {
         assert_eq!(losses.len(), self.experts(), "one loss for each present expert");
         match self.upkeep {
             Upkeep::SoleLeader(slot) => self.play_leader(losses, losses[slot]),
-            _ => vectorised!(simd => self.play_mixture(simd, losses)),
+            _ => vectorised!(simd => self.play_mixture(simd, depth, losses)),
         }
-    }
-
-    /// Adds the losses of a round that other standings played. Call
-    /// [`catch_up`](Self::catch_up) before anything else, and now and then to keep the digits.
-    pub(crate) fn follow(&mut self, losses: &[f64], Outcome { base, .. }: Outcome) {
-        let scores = self.scores.padded_mut();
-        vectorised!(simd => sweep!(simd, losses.len(), [scores], |at| {
-            at.write(scores, at.read(scores, 0.0) + (at.read(losses, 0.0) - base));
-        }));
-        self.upkeep = Upkeep::Stale;
-    }
-
-    /// Weighs after [`follow`](Self::follow). Par has kept its distance to the lead.
-    pub(crate) fn catch_up(&mut self) {
-        self.exponentiate();
     }
 
     /// Counts the losses from the leader's, so that one pass shows whether it is still alone.
@@ -56,11 +48,15 @@ impl Standings {
             });
             contenders.reduce_sum()
         });
-        Outcome { loss, base: loss, gap: if contenders == 1 { 0.0 } else { -self.exponentiate() } }
+        Outcome {
+            loss,
+            base: loss,
+            gap: if contenders == 1 { 0.0 } else { -self.exponentiate(Depth::FULL) },
+        }
     }
 
     #[inline(always)]
-    fn play_mixture<S: Simd>(&mut self, simd: S, losses: &[f64]) -> Outcome {
+    fn play_mixture<S: Simd>(&mut self, simd: S, depth: Depth, losses: &[f64]) -> Outcome {
         let (least, greatest) = extremes(simd, losses);
         let (rate, middle) = (self.rate.finite(), (greatest - least) / 2.0);
         let (per_weight, ln_scale) = (self.total_weight.recip(), self.ln_scale);
@@ -102,7 +98,7 @@ impl Standings {
                 },
             );
             // An expert whose weight has underflowed may now matter, so ask the scores.
-            let lead = self.exponentiate();
+            let lead = self.exponentiate(depth);
             let ln_gain = self.ln_scale - ln_scale + (self.total_weight * per_weight).ln();
             self.par.score -= ln_gain * worth;
             lead - ln_gain * worth

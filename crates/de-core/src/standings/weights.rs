@@ -21,6 +21,19 @@ pub(super) enum Upkeep {
     SoleLeader(usize),
 }
 
+/// How far below the greatest a weight is still computed, and how many rounds that lasts.
+#[derive(Clone, Copy)]
+pub(crate) struct Depth {
+    floor: f64,
+    rounds: usize,
+}
+
+impl Depth {
+    pub(crate) const FULL: Self = Self { floor: FLOOR, rounds: STRETCH };
+    /// Down to 3e-20. At a high rate that leaves few weights to compute.
+    pub(crate) const SHALLOW: Self = Self { floor: -45.0, rounds: 1 };
+}
+
 impl Upkeep {
     pub(super) fn after_round(self, spread: f64, total_weight: f64) -> Self {
         // Weights far from 1 would overflow or underflow in products with extreme losses.
@@ -53,7 +66,7 @@ impl Standings {
             }
         };
         if !up_to_date {
-            self.par.score -= self.exponentiate();
+            self.par.score -= self.exponentiate(Depth::FULL);
         }
     }
 
@@ -82,7 +95,7 @@ impl Standings {
     }
 
     /// Takes the least score from them all, computes the weights afresh, and returns that score.
-    pub(super) fn exponentiate(&mut self) -> f64 {
+    pub(super) fn exponentiate(&mut self, Depth { floor, rounds }: Depth) -> f64 {
         let (len, rate) = (self.experts(), self.rate.finite());
         vectorised!(simd => {
             let (lead, highest) = extremes(simd, &self.scores);
@@ -98,8 +111,8 @@ impl Standings {
                 (greatest, heaviest) = (greatest.max(ln_weight), heaviest.max(ln_mass));
             });
             self.ln_scale = greatest.reduce_max();
-            let underflow = (heaviest.reduce_max() - self.ln_scale - FLOOR) / rate;
-            self.upkeep = Upkeep::Multiply { rounds: STRETCH, highest: underflow.min(highest - lead) };
+            let underflow = (heaviest.reduce_max() - self.ln_scale - floor) / rate;
+            self.upkeep = Upkeep::Multiply { rounds, highest: underflow.min(highest - lead) };
             if self.rate == Rate::INFINITE && let Some(slot) = self.sole_leader() {
                 self.weights.fill(0.0);
                 (self.weights[slot], self.total_weight) = (1.0, 1.0);
@@ -109,7 +122,9 @@ impl Standings {
             let (weights, ln_scale) = (self.weights.padded_mut(), self.ln_scale);
             let mut total = Lanes::splat(simd, 0.0);
             sweep!(simd, len, [weights], |at| {
-                let weight = exp(at.read(weights, f64::NEG_INFINITY) - ln_scale);
+                let exponent = at.read(weights, f64::NEG_INFINITY) - ln_scale;
+                let (counts, zero) = (exponent.simd_gt(floor), Lanes::splat(simd, 0.0));
+                let weight = if counts.any_true() { counts.select(exp(exponent), zero) } else { zero };
                 at.write(weights, weight);
                 total += weight;
             });
@@ -146,7 +161,7 @@ impl Standings {
             });
             settle(simd, &mut self.scores, recent, lead.reduce_min());
         });
-        self.exponentiate();
+        self.exponentiate(Depth::FULL);
         // Par pays the mix loss, so its weight moves with the total weight.
         self.par.ln_mass += self.ln_scale - ln_scale + (self.total_weight / total).ln();
     }

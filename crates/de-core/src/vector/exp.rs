@@ -18,7 +18,7 @@ pub(crate) const FLOOR: f64 = -370.0;
 /// or gives `None` if the reach is above 1.
 macro_rules! with_short_exp {
     ($reach:expr, |$terms:ident| $body:expr) => {
-        with_short_exp!($reach, $terms, $body, 4: 6e-4, 5: 4.5e-3, 7: 0.044, 8: 0.1, 9: 0.18, 11: 0.42, 15: 1.0)
+        with_short_exp!($reach, $terms, $body, 4: 6e-4, 5: 4.5e-3, 6: 0.017, 7: 0.044, 8: 0.1, 9: 0.18, 10: 0.28, 11: 0.42, 15: 1.0)
     };
     ($reach:expr, $terms:ident, $body:expr, $($count:literal: $limit:literal),*) => {
         $(if $reach <= $limit {

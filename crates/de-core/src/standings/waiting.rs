@@ -1,0 +1,34 @@
+//! Standings that do not play, but must keep up with others that do. Par keeps its distance to the
+//! lead meanwhile.
+
+use super::weights::Upkeep;
+use super::{Depth, Outcome, Standings};
+use crate::vector::{sweep, vectorised};
+
+impl Standings {
+    /// Adds the losses of a round that other standings played. Call
+    /// [`catch_up`](Self::catch_up) before anything else, and now and then to keep the digits.
+    pub(crate) fn follow(&mut self, losses: &[f64], Outcome { base, .. }: Outcome) {
+        let scores = self.scores.padded_mut();
+        vectorised!(simd => sweep!(simd, losses.len(), [scores], |at| {
+            at.write(scores, at.read(scores, 0.0) + (at.read(losses, 0.0) - base));
+        }));
+        self.upkeep = Upkeep::Stale;
+    }
+
+    pub(crate) fn catch_up(&mut self) {
+        self.exponentiate(Depth::FULL);
+    }
+
+    /// Keeps only the scores' differences from those of `other`, which rounds do not change. That
+    /// costs nothing a round, but its rounding would break the ties of an infinite rate.
+    pub(crate) fn park_beside(&mut self, other: &Self) {
+        self.scores.iter_mut().zip(&*other.scores).for_each(|(score, other)| *score -= other);
+    }
+
+    /// Ends [`park_beside`](Self::park_beside).
+    pub(crate) fn rejoin(&mut self, other: &Self) {
+        self.scores.iter_mut().zip(&*other.scores).for_each(|(score, other)| *score += other);
+        self.catch_up();
+    }
+}
