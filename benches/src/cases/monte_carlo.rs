@@ -63,18 +63,18 @@ fn pool(threads: usize) -> Result<ThreadPool, Failure> {
 pub(super) fn one_thread(bench: &mut Bench) -> Result<(), Failure> {
     for game in ["coins", "unknown-order", "known-order"] {
         for (experts, trials) in [(64, 16), (1024, 1)] {
-            let case = Case::new(format!("Monte Carlo, {game}, K = {experts}: plain C"));
+            let case = Case::new(format!("Monte Carlo, {game}, K = {experts} / plain C"));
             Simulation { game, experts, trials }.against_c(bench, case.target(20.0), "exp")?;
         }
     }
     // How much of the lead is only that the baseline calls `exp` on losses of 0 and 1.
-    let case = Case::new("Monte Carlo, unknown-order, K = 64: plain C with a table for exp");
+    let case = Case::new("Monte Carlo, unknown-order, K = 64 / plain C with a table for exp");
     Simulation { game: "unknown-order", experts: 64, trials: 16 }.against_c(bench, case, "table")
 }
 
 pub(super) fn two_threads(bench: &mut Bench) -> Result<(), Failure> {
     let simulation = Simulation { game: "unknown-order", experts: 64, trials: 400 };
-    let case = Case::new("Monte Carlo on two threads: one thread")
+    let case = Case::new("Monte Carlo on two threads / one thread")
         .per(simulation.cells(), "ns/cell")
         .target(1.8);
     let (one, two) = (pool(1)?, pool(2)?);

@@ -129,7 +129,7 @@ pub(super) fn grids(bench: &mut Bench) -> Result<(), Failure> {
         for (name, tuning) in
             [("theory tuning", recording.theory()), ("rate 0.03, cap 32", (0.03, 32))]
         {
-            let case = Case::new(format!("{BANDIT}, {side}x{side} grid, {name}: plain C"));
+            let case = Case::new(format!("{BANDIT}, {side}x{side} grid, {name} / plain C"));
             recording.compare(bench, case.target(target), BANDIT, tuning)?;
         }
     }
@@ -139,7 +139,7 @@ pub(super) fn grids(bench: &mut Bench) -> Result<(), Failure> {
 pub(super) fn every_learner(bench: &mut Bench) -> Result<(), Failure> {
     let recording = Recording::arms(5)?;
     LEARNERS.iter().try_for_each(|(name, _)| {
-        let case = Case::new(format!("{name}, 5 sleeping arms: {BANDIT} in plain C"));
+        let case = Case::new(format!("{name}, 5 sleeping arms / {BANDIT} in plain C"));
         recording.compare(bench, case, name, recording.theory())
     })
 }

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::search::{Day, best_order, improved_order, loss_of};
 use crate::{BestOrdering, Expert};
