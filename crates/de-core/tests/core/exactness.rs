@@ -232,3 +232,30 @@ fn the_errata_are_real() {
     }
     assert!(worst > 0.1, "a changing rate: {worst}");
 }
+
+#[test]
+fn the_shortcuts_at_high_rates_stay_exact_among_many_experts() {
+    // While nobody leaves, the orderings that start with one expert act as one.
+    for (seed, experts) in [(0, 45), (1, 45), (2, 130), (3, 130)] {
+        let rng = &mut rng(seed);
+        let loss = |u: f64| Some(if seed % 2 == 0 { u } else { u.round() });
+        let table: Table =
+            (0..3000).map(|_| rng.random_iter().take(experts).map(loss).collect()).collect();
+        let (prior, listed): (_, Listed) =
+            (Prior::uniform(experts).unwrap(), (0..experts).map(|i| (vec![i], 1.0)).collect());
+        let expected =
+            literal::hedge(&listed, &table, literal::flipflop_rates(prior.ln_orderings()));
+        assert_within!(
+            distance(&play(FlipFlop::new(prior.clone()), &table).0, &expected),
+            1e-10,
+            "seed {seed}"
+        );
+        let expected =
+            literal::hedge(&listed, &table, literal::adahedge_rates(prior.ln_orderings()));
+        assert_within!(
+            distance(&play(Adaptive::exact(prior, Tuning::AdaHedge), &table).0, &expected),
+            1e-10,
+            "seed {seed}"
+        );
+    }
+}
