@@ -70,6 +70,11 @@ pub(super) fn kernel(bench: &mut Bench) -> Result<(), Failure> {
     }
     sizes.into_iter().try_for_each(|experts| race("hpu", experts, 2.0, BLOCKS, Some(1.2)))?;
     [8, 64, 1024].into_iter().try_for_each(|experts| race("hpu", experts, 0.1, 1, None))?;
+    // In 128 KiB a block of these rounds is a single one.
+    let game = Schedule { stored: 1 << 17, ..Schedule::in_cache(16_384, CELLS) };
+    let ours = Ours { rate: Some(0.1), ..Ours::new("hpu", game)? };
+    let case = ours.case("vectorised C, on blocks of 1 MiB", 3.0);
+    ours.race(bench, case, ("hedge", Build::Vectorised, "unknown"))?;
     for experts in [8, 64, 1024, 16_384] {
         let ours = Ours { rate: Some(0.1), ..Ours::new("hpu", Schedule::from_memory(experts))? };
         ours.measure(bench, ours.case("only reading, from main memory", 0.7), "read")?;
