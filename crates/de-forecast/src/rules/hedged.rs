@@ -1,4 +1,4 @@
-use de_core::{Player, Setting};
+use de_core::{Learner, Player, Rate, Setting};
 use serde::{Deserialize, Serialize};
 
 use super::{AnyCombiner, Combiner, ROUNDING};
@@ -176,11 +176,18 @@ impl Combiner for Hedged {
                 }
             }
         }
-        // The first rate is infinite, and would make much of a tie that rounding has broken.
-        self.started = self.started || {
+        // An infinite rate would make much of a tie that rounding has broken: among all experts in
+        // the first round, and later between a sole leader and the absent, who both lose nothing.
+        if !self.started || player.learner().rate() == Some(Rate::INFINITE) {
             let (least, greatest) = extremes(&seating.losses);
-            greatest - least > ROUNDING * greatest.max(-least)
-        };
+            let noise = ROUNDING * greatest.max(-least);
+            self.started |= greatest - least > noise;
+            seating
+                .losses
+                .iter_mut()
+                .filter(|loss| loss.abs() < noise)
+                .for_each(|loss| *loss = 0.0);
+        }
         if self.started && player.observe(&seating.losses).is_ok() {
             seating.weights.clear();
         }

@@ -240,7 +240,14 @@ impl Literal for Hedged {
         }
         let player = self.player.as_mut().unwrap();
         let row = Vec::from_iter(player.present().iter().map(|&n| losses[self.arrivals[n].0]));
-        player.observe(&row).unwrap();
+        // What is 0 but for rounding counts as 0, where an infinite rate would tell them apart.
+        let follows = de_core::Learner::rate(player.learner()) == Some(de_core::Rate::INFINITE);
+        let is_noise = |loss: f64| follows && row.iter().any(|big| loss.abs() < 1e-8 * big.abs());
+        player
+            .observe(&Vec::from_iter(
+                row.iter().map(|&loss| if is_noise(loss) { 0.0 } else { loss }),
+            ))
+            .unwrap();
     }
 }
 
