@@ -108,8 +108,13 @@ fn every_learner_beats_uniform_play_at_its_default_tuning() {
     let regret = |name| mean_regret(&scenario, name, &Parameters::default(), 1).0;
     let uniform = regret("uniform");
     for (name, _) in LEARNERS.iter().filter(|(name, _)| *name != "uniform") {
-        // By its theory, BSFPL tries to explore in 44% of these rounds.
-        let share = if *name == "bsfpl" { 0.75 } else { 0.5 };
+        let share = match *name {
+            // By its theory, BSFPL tries to explore in 44% of these rounds.
+            "bsfpl" => 0.75,
+            // Its theory adds so much to each chance that it underestimates losses and learns slowly.
+            "sleeping-exp3" | "sleeping-exp3-joint" => 0.5,
+            _ => 0.25,
+        };
         assert!(regret(name) < share * uniform, "{name}: {} against {uniform}", regret(name));
     }
 }
