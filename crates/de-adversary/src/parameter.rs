@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use rand::distr::Bernoulli;
+
 /// A parameter that no game or learner can be built from.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("`{name}` is {value}, but must be {rule}")]
@@ -33,4 +35,10 @@ impl ParameterError {
     pub fn unless_probability(name: &'static str, value: f64) -> Result<(), Self> {
         Self::unless((0.0..=1.0).contains(&value), name, value, "between 0 and 1")
     }
+}
+
+/// A coin with the chance that this parameter gives.
+pub(crate) fn coin(name: &'static str, chance: f64) -> Result<Bernoulli, ParameterError> {
+    ParameterError::unless_probability(name, chance)?;
+    Ok(Bernoulli::new(chance).expect("the chance was checked"))
 }

@@ -67,6 +67,11 @@ impl Guarantee {
         bound
     }
 
+    /// The ceiling, if it is on the ranking regret.
+    pub fn ranking(self) -> Option<f64> {
+        matches!(self, Self::Ranking(_)).then(|| self.bound())
+    }
+
     /// At an extreme rate a bound overflows, and then says nothing.
     pub(crate) fn if_finite(self) -> Option<Self> {
         (self.bound() < f64::MAX).then_some(self)

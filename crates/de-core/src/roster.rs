@@ -53,6 +53,17 @@ impl Turnover {
         self.seat_joiners(row, value_of);
     }
 
+    /// Whether nobody joins or returns.
+    pub fn only_exits(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Refuses newcomers, for a learner that was built for the first `seen` experts alone.
+    pub fn refuse_strangers(&self, seen: usize) -> Result<(), Error> {
+        let stranger = self.joiners().find(|&expert| expert >= seen);
+        stranger.map_or(Ok(()), |expert| Err(Error::UnknownExpert { expert, seen }))
+    }
+
     /// Refuses joiners, for a learner that covers only experts that leave.
     pub fn refuse_joiners(&self, reason: &'static str) -> Result<(), Error> {
         self.joiners().next().map_or(Ok(()), |expert| Err(Error::CannotJoin { expert, reason }))

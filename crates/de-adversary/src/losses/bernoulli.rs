@@ -2,6 +2,7 @@
 
 use rand::distr::{self, Distribution};
 
+use crate::parameter::coin;
 use crate::{LossProcess, ParameterError, Stream};
 
 /// Losses of 0 or 1, independent across rounds and experts, each expert with its own mean.
@@ -23,11 +24,14 @@ pub struct Bernoulli {
 impl Bernoulli {
     /// One expert for each of `means`, which lie in `[0, 1]`.
     pub fn new(means: &[f64], stream: Stream) -> Result<Self, ParameterError> {
-        Ok(Self { coins: means.iter().copied().map(coin).collect::<Result<_, _>>()?, stream })
+        Ok(Self {
+            coins: means.iter().map(|&mean| coin("mean", mean)).collect::<Result<_, _>>()?,
+            stream,
+        })
     }
 
     pub(crate) fn set_mean(&mut self, expert: usize, mean: f64) -> Result<(), ParameterError> {
-        self.coins[expert] = coin(mean)?;
+        self.coins[expert] = coin("mean", mean)?;
         Ok(())
     }
 
@@ -43,11 +47,6 @@ impl Bernoulli {
             (0..experts).map(|rank| 0.5 + spread * (rank as f64 / gaps - 0.5)).collect();
         Self::new(&means, stream)
     }
-}
-
-fn coin(mean: f64) -> Result<distr::Bernoulli, ParameterError> {
-    ParameterError::unless_probability("mean", mean)?;
-    Ok(distr::Bernoulli::new(mean).expect("the mean was checked"))
 }
 
 impl LossProcess for Bernoulli {

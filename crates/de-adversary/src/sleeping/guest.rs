@@ -19,6 +19,9 @@ pub struct Guest {
 
 impl Guest {
     /// A `player` that was built for this many single experts.
+    ///
+    /// # Panics
+    /// Here or in a later round, if the player chooses anything but one awake expert.
     pub fn new(experts: usize, player: Player) -> Self {
         let game = Game::new(Box::new(Singles(experts)), vec![player]);
         let mut guest = Self { game, up: vec![true; experts], row: vec![0.0; experts] };
@@ -44,7 +47,7 @@ impl Guest {
 
     fn offer(&mut self) {
         self.game.withdraw();
-        self.game.offer(&self.up).expect("there is a flag for each expert");
+        self.game.offer(&self.up).expect("a guest must play one awake expert");
     }
 
     fn played(&self) -> Expert {
@@ -82,8 +85,6 @@ impl de_core::Learner for Guest {
     }
 
     fn check(&self, change: &Turnover) -> Result<(), Error> {
-        let seen = self.up.len();
-        let stranger = change.joiners().find(|&expert| expert >= seen);
-        stranger.map_or(Ok(()), |expert| Err(Error::UnknownExpert { expert, seen }))
+        change.refuse_strangers(self.up.len())
     }
 }

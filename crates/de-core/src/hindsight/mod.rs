@@ -94,7 +94,7 @@ impl Hindsight {
 
     pub(crate) fn turn_over(&mut self, change: &Turnover) {
         self.close_day();
-        self.only_exits &= change.entries.is_empty();
+        self.only_exits &= change.only_exits();
         self.records.resize(self.records.len() + change.newcomers, Record::default());
         for expert in change.leavers().chain(change.joiners()) {
             self.records[expert].changed = Some(self.rounds);

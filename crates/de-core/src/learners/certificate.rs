@@ -70,7 +70,7 @@ impl Presence {
     }
 
     pub(super) fn turn_over(&mut self, change: &Turnover, hands_over: bool, rate: Rate) {
-        self.covers_ranking &= hands_over && change.joiners().next().is_none();
+        self.covers_ranking &= hands_over && change.only_exits();
         if hands_over && change.donors() > 0 {
             let staying = change.stayers() as f64 / (change.stayers() + change.donors()) as f64;
             raise(&mut self.potential, staying.ln_1p() / rate.get());

@@ -64,7 +64,7 @@ impl Learner for FixedShare {
     }
 
     fn turn_over(&mut self, change: &Turnover) {
-        self.only_exits &= change.joiners().next().is_none();
+        self.only_exits &= change.only_exits();
         self.weights.remove(change.exit_slots());
         let stayers = self.weights.len();
         let mean = if stayers > 0 { vector::sum(&self.weights) / stayers as f64 } else { 1.0 };

@@ -129,7 +129,7 @@ impl Learner for FlipFlop {
     }
 
     fn turn_over(&mut self, change: &Turnover) {
-        self.only_exits &= change.joiners().next().is_none();
+        self.only_exits &= change.only_exits();
         self.wake();
         self.leader.standings.turn_over(change);
         self.hedge.standings.turn_over(change);

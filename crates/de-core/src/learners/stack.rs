@@ -100,12 +100,8 @@ impl Learner for Stack {
     }
 
     fn guarantee(&self, best: &[Stint]) -> Option<Guarantee> {
-        let ranking = |guarantee| match guarantee {
-            Some(Guarantee::Ranking(bound)) => Some(bound),
-            _ => None,
-        };
-        let members = self.members.iter().filter_map(|member| ranking(member.guarantee(best)));
-        let top = ranking(self.top.guarantee(&[Stint { expert: 0, nights: 0 }]))?;
+        let members = self.members.iter().filter_map(|member| member.guarantee(best)?.ranking());
+        let top = self.top.guarantee(&[Stint { expert: 0, nights: 0 }])?.ranking()?;
         Some(Guarantee::Ranking(top + members.reduce(f64::min)?))
     }
 

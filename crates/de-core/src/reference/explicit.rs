@@ -71,9 +71,7 @@ impl Learner for ExplicitHedge {
     }
 
     fn check(&self, change: &Turnover) -> Result<(), Error> {
-        let seen = self.orderings[0].len();
-        let stranger = change.joiners().find(|&expert| expert >= seen);
-        stranger.map_or(Ok(()), |expert| Err(Error::UnknownExpert { expert, seen }))
+        change.refuse_strangers(self.orderings[0].len())
     }
 
     fn rate(&self) -> Option<Rate> {

@@ -7,13 +7,12 @@ mod markov;
 mod mortal;
 mod pairs;
 
-use rand::distr::Bernoulli;
-
 pub use self::correlated::Correlated;
 pub use self::independent::Independent;
 pub use self::markov::Markov;
 pub use self::mortal::Mortal;
 pub use self::pairs::Pairs;
+use crate::parameter::coin;
 use crate::{ParameterError, Parameters, Stream};
 
 /// A class of availability processes.
@@ -72,11 +71,6 @@ pub const AVAILABILITIES: &[(&str, AvailabilityRecipe)] = &[
 
 fn starter(process: impl Availability + Clone + Sync + 'static) -> Starter {
     Box::new(move || Box::new(process.clone()))
-}
-
-fn coin(name: &'static str, chance: f64) -> Result<Bernoulli, ParameterError> {
-    ParameterError::unless_probability(name, chance)?;
-    Ok(Bernoulli::new(chance).expect("the chance was checked"))
 }
 
 fn read_chance(parameters: &Parameters) -> Result<f64, ParameterError> {

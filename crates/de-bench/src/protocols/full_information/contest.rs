@@ -86,10 +86,7 @@ impl Table {
 
         let (best, stints) = (best_loss(&game)?, game.hindsight().stints());
         let scores = game.players().iter().zip(curves).map(|(player, curve)| {
-            let bound = match player.learner().guarantee(&stints) {
-                Some(Guarantee::Ranking(bound)) => Some(bound),
-                _ => None,
-            };
+            let bound = player.learner().guarantee(&stints).and_then(Guarantee::ranking);
             Score { loss: player.loss(), regret: player.loss() - best, bound, curve }
         });
         Ok(scores.collect())
