@@ -109,38 +109,25 @@ fn swept(row: &Row) -> impl Iterator<Item = (&str, String)> {
 }
 
 fn report(results: &Results) -> String {
-    let mut lines = vec![vec!["adversary".to_owned()]];
-    lines[0].extend(swept(&results.rows[0]).map(|(name, _)| name.to_owned()));
-    lines[0].extend(
-        ["learner", "against", "regret", "± 95%", "lower bound", "upper bound"].map(String::from),
-    );
-    for row in results.rows.iter().take(MOST_ROWS_SHOWN) {
+    let swept_names = Vec::from_iter(swept(&results.rows[0]).map(|(name, _)| format!("<{name}")));
+    let mut header = vec!["<adversary"];
+    header.extend(swept_names.iter().map(String::as_str));
+    // An empty column sets the numbers apart.
+    header.extend(["<learner", "<against", "", "regret", "± 95%", "lower bound", "upper bound"]);
+    let lines = results.rows.iter().take(MOST_ROWS_SHOWN).map(|row| {
         let mut line = vec![row.adversary.clone()];
         line.extend(swept(row).map(|(_, value)| value));
-        line.extend([row.learner.clone(), row.terms.comparator.clone()]);
+        line.extend([row.learner.clone(), row.terms.comparator.clone(), String::new()]);
         let margin = row.regret.interval.map(|(low, high)| (high - low) / 2.0);
         let numbers = [Some(row.regret.mean), margin, row.terms.lower_bound, row.upper_bound];
         line.extend(
             numbers.map(|number| number.map_or("-".to_owned(), |number| format!("{number:.2}"))),
         );
-        lines.push(line.iter().map(|cell| output::printable(cell)).collect());
-    }
+        line.iter().map(|cell| output::printable(cell)).collect()
+    });
 
-    let columns = lines[0].len();
-    let width =
-        |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..columns).map(|column| width(column).min(60)).collect();
-    let mut report = format!("Mean regret, with trials = {}\n\n", results.experiment.trials);
-    for line in &lines {
-        for (column, (cell, width)) in line.iter().zip(&widths).enumerate() {
-            let _ = if column + 4 < columns {
-                write!(report, "{cell:<width$}  ")
-            } else {
-                write!(report, "  {cell:>width$}")
-            };
-        }
-        report.push('\n');
-    }
+    let mut report = format!("Mean regret, with trials = {}\n", results.experiment.trials);
+    let _ = output::table(&mut report, &header, lines);
     if let Some(more @ 1..) = results.rows.len().checked_sub(MOST_ROWS_SHOWN) {
         let _ = writeln!(report, "and {more} more rows");
     }

@@ -30,6 +30,12 @@ impl OutputFile {
         Ok(Self { path: path.to_owned(), draft, destination })
     }
 
+    /// A draft that holds these contents.
+    pub(crate) fn holding(path: &Path, contents: &[u8]) -> Result<Self> {
+        let mut file = Self::create(path)?;
+        file.write_all(contents).map(|()| file).map_err(Error::writing(path))
+    }
+
     fn open(path: &Path) -> io::Result<(File, Destination)> {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
@@ -86,9 +92,7 @@ pub(super) fn allow_closed_pipe(written: io::Result<()>) -> io::Result<()> {
 
 /// Writes a whole file at once.
 pub(crate) fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
-    let mut file = OutputFile::create(path)?;
-    file.write_all(contents).map_err(Error::writing(path))?;
-    file.commit()
+    OutputFile::holding(path, contents)?.commit()
 }
 
 /// Makes a folder for outputs, with its parents.

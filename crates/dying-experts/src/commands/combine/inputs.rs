@@ -143,6 +143,14 @@ impl<'a> Inputs<'a> {
         }
     }
 
+    /// What to do about two rows or forecasts for one key.
+    pub(super) fn remedy_for_repeat(&self) -> &'static str {
+        match self.options.series {
+            Some(_) => "remove one",
+            None => "remove one, or name the column that tells them apart with --series",
+        }
+    }
+
     /// The header's names of the time, the series if there is one, and the target.
     pub(super) fn key_columns(&self) -> Vec<&str> {
         let first = &self.sheets[0];

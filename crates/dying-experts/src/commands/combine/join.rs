@@ -149,10 +149,7 @@ impl Inputs<'_> {
     fn add(&self, period: &mut Period, line: &Contribution<'_>) -> Result<()> {
         let Err(clash) = period.add(line) else { return Ok(()) };
         let key = self.key(&period.label, line.series);
-        let remedy = match self.options.series {
-            Some(_) => "remove one",
-            None => "remove one, or name the column that tells them apart with --series",
-        };
+        let remedy = self.remedy_for_repeat();
         let problem = match clash {
             Clash::Repeat(other) => format!("{key} already has a row, on line {}", other.line),
             Clash::Outcome(outcome, other) => {

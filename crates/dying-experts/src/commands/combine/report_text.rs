@@ -3,7 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use super::report::{Report, Versus};
-use crate::output::{count, number, printable};
+use crate::output::{count, list, number, printable, table};
 
 const MOST_EXPERTS: usize = 30;
 const MOST_FORECASTS: usize = 12;
@@ -49,12 +49,17 @@ impl Report {
         }
         let Some(best) = &self.hindsight else { return Ok(()) };
         let estimate = if best.ordering_is_exact { "" } else { " (an estimate)" };
-        let (loss, ordering) = (number(best.ordering_mean_loss), list(&best.ordering));
+        let (loss, ordering) = (number(best.ordering_mean_loss), list(&best.ordering, MOST_NAMES));
         writeln!(f, "Best ordering  mean loss {loss}{estimate}: {ordering}")?;
         let mut mix = Vec::from_iter(best.mix.iter().filter(|&(_, &weight)| weight >= 0.005));
         mix.sort_by(|a, b| b.1.total_cmp(a.1));
         let mix = Vec::from_iter(mix.iter().map(|(name, weight)| format!("{name} {weight:.2}")));
-        writeln!(f, "Best mix       mean loss {}: {}", number(best.mix_mean_loss), list(&mix))?;
+        writeln!(
+            f,
+            "Best mix       mean loss {}: {}",
+            number(best.mix_mean_loss),
+            list(&mix, MOST_NAMES)
+        )?;
         if best.rows as u64 != self.scored_rows {
             writeln!(
                 f,
@@ -89,7 +94,7 @@ impl Report {
             [("Excluded", &self.excluded), ("Never present", &self.never_present)]
         {
             let mut lines = names.chunks(MOST_NAMES).take(most);
-            lines.try_for_each(|names| writeln!(f, "{heading}: {}", list(names)))?;
+            lines.try_for_each(|names| writeln!(f, "{heading}: {}", list(names, MOST_NAMES)))?;
         }
         Ok(())
     }
@@ -131,30 +136,4 @@ fn percent(share: f64) -> String {
     } else {
         format!("{:.1e}%", 100.0 * share)
     }
-}
-
-fn list(names: &[String]) -> String {
-    let listed = Vec::from_iter(names.iter().take(MOST_NAMES).map(|name| printable(name)));
-    listed.join(", ") + if names.len() > MOST_NAMES { ", …" } else { "" }
-}
-
-/// Aligns cells under a header, after a blank line. A heading that starts with `<` is set left.
-fn table(f: &mut Formatter, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Result {
-    let headings = header.iter().map(|heading| heading.trim_start_matches('<').to_owned());
-    let rows = Vec::from_iter([headings.collect()].into_iter().chain(rows));
-    let widths = Vec::from_iter((0..header.len()).map(|column| {
-        let cells = rows.iter().filter_map(|row| row.get(column));
-        cells.map(|cell| cell.chars().count()).max().unwrap_or(0).min(60)
-    }));
-    writeln!(f)?;
-    rows.iter().try_for_each(|row| {
-        let cells = row.iter().zip(&widths).zip(header).map(|((cell, &width), heading)| {
-            if heading.starts_with('<') {
-                format!("{cell:<width$}")
-            } else {
-                format!("{cell:>width$}")
-            }
-        });
-        writeln!(f, "{}", Vec::from_iter(cells).join("  ").trim_end())
-    })
 }

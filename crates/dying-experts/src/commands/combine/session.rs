@@ -2,8 +2,6 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
-use std::io::Write;
-use std::path::Path;
 
 use de_forecast::{Expert, Hindsight, Observed, Row};
 
@@ -96,11 +94,17 @@ impl<'a> Session<'a> {
             let samples = trace.finish(Sample::of(&mut self.state));
             let figures = plots::figures(&samples, &self.state, target);
             for (name, figure) in plots::NAMES.into_iter().zip(figures) {
-                drafts.push(draft(&folder.join(name), &figure.to_png().map_err(Error::failed)?)?);
+                drafts.push(OutputFile::holding(
+                    &folder.join(name),
+                    &figure.to_png().map_err(Error::failed)?,
+                )?);
             }
         }
         if let Some(file) = state_file {
-            drafts.push(draft(file.path(), StateFile::encode(&self.state)?.as_bytes())?);
+            drafts.push(OutputFile::holding(
+                file.path(),
+                StateFile::encode(&self.state)?.as_bytes(),
+            )?);
         }
         self.tables.commit()?;
         drafts.into_iter().try_for_each(OutputFile::commit)
@@ -284,18 +288,13 @@ impl<'a> Session<'a> {
     }
 }
 
-fn draft(path: &Path, contents: &[u8]) -> Result<OutputFile> {
-    let mut file = OutputFile::create(path)?;
-    file.write_all(contents).map(|()| file).map_err(Error::writing(path))
-}
-
 fn repeated(inputs: &Inputs<'_>, label: &str, entry: &Entry, expert: Expert, name: &str) -> Error {
     let cells = (0..entry.models.len()).filter(|&cell| entry.models[cell] == expert);
     let origins = Vec::from_iter(cells.map(|cell| entry.origin(cell)));
-    let remedy = match inputs.options.series {
-        _ if origins[0] == origins[1] => "an alias joins names that never forecast together",
-        Some(_) => "remove one",
-        None => "remove one, or name the column that tells them apart with --series",
+    let remedy = if origins[0] == origins[1] {
+        "an alias joins names that never forecast together"
+    } else {
+        inputs.remedy_for_repeat()
     };
     let (name, key, first) =
         (quoted(name), inputs.key(label, &entry.series), inputs.place(origins[0]));

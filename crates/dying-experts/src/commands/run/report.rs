@@ -3,7 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use super::summary::Summary;
-use crate::output::{count, number, printable};
+use crate::output::{count, list, number, printable};
 
 /// The experts that are listed. `--json` has them all.
 const MOST_LISTED: usize = 12;
@@ -90,10 +90,7 @@ impl Report<'_> {
                 "Best ordering  not found: too many different sets of experts were present"
             );
         };
-        let listed: Vec<String> =
-            order.iter().take(MOST_LISTED).map(|name| printable(name)).collect();
-        let rest = if order.len() > MOST_LISTED { ", …" } else { "" };
-        writeln!(f, "Best ordering  {}{rest}", listed.join(", "))
+        writeln!(f, "Best ordering  {}", list(order, MOST_LISTED))
     }
 
     fn standings(&self, f: &mut Formatter) -> Result {
