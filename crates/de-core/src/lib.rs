@@ -34,6 +34,7 @@
 
 pub mod bounds;
 mod coins;
+pub mod elementwise;
 mod error;
 mod game;
 mod hindsight;

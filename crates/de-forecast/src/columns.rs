@@ -1,9 +1,6 @@
-use std::num::NonZeroU64;
-
 use serde::{Deserialize, Serialize};
 
-use crate::Expert;
-use crate::team::{Lineup, Team};
+use crate::team::Team;
 
 /// `N` numbers for each expert, at first 0.
 ///
@@ -15,33 +12,46 @@ use crate::team::{Lineup, Team};
 pub(crate) struct Columns<const N: usize> {
     /// By expert. Out of date for those in focus.
     stored: Vec<[f64; N]>,
-    focus: Lineup,
+    focus: Team,
     dense: [Vec<f64>; N],
 }
 
 impl<const N: usize> Columns<N> {
     /// The numbers of this team's experts.
     #[inline(always)]
-    pub(crate) fn of(&mut self, team: Team<'_>) -> [&mut [f64]; N] {
-        if !self.focus.is(team) {
-            self.refocus(team.experts, team.stamp);
-        }
-        self.dense.each_mut().map(|column| &mut column[..team.experts.len()])
+    pub(crate) fn of(&mut self, team: &Team) -> [&mut [f64]; N] {
+        self.focus_on(team);
+        self.dense.each_mut().map(|column| &mut column[..team.len()])
     }
 
-    /// The team comes in parts, which stay in registers.
-    #[inline(never)]
-    fn refocus(&mut self, experts: &[Expert], stamp: Option<NonZeroU64>) {
-        let needed = experts.last().map_or(0, |last| last + 1);
-        self.stored.resize(needed.max(self.stored.len()), [0.0; N]);
-        for (index, column) in self.dense.iter_mut().enumerate() {
-            for (&expert, &number) in self.focus.team().experts.iter().zip(&*column) {
-                self.stored[expert][index] = number;
-            }
-            column.clear();
-            column.extend(experts.iter().map(|&expert| self.stored[expert][index]));
+    /// Just one of those columns.
+    #[inline(always)]
+    pub(crate) fn one_of(&mut self, column: usize, team: &Team) -> &mut [f64] {
+        self.focus_on(team);
+        &mut self.dense[column][..team.len()]
+    }
+
+    #[inline(always)]
+    fn focus_on(&mut self, team: &Team) {
+        if !self.focus.is(team) {
+            self.refocus(team);
         }
-        self.focus.set(experts.iter().copied(), stamp);
+    }
+
+    #[inline(never)]
+    fn refocus(&mut self, team: &Team) {
+        let Self { stored, focus, dense } = self;
+        stored.resize(stored.len().max(team.last().map_or(0, |last| last + 1)), [0.0; N]);
+        let columns = dense.each_ref().map(|column| &column[..focus.len()]);
+        for (place, &expert) in focus.iter().enumerate() {
+            stored[expert] = columns.map(|column| column[place]);
+        }
+        dense.iter_mut().for_each(|column| column.resize(column.len().max(team.len()), 0.0));
+        let mut columns = dense.each_mut().map(|column| &mut column[..team.len()]);
+        for (place, &expert) in team.iter().enumerate() {
+            columns.iter_mut().zip(stored[expert]).for_each(|(column, x)| column[place] = x);
+        }
+        focus.set(team);
     }
 }
 
@@ -53,13 +63,13 @@ impl<const N: usize> Default for Columns<N> {
 
 impl<const N: usize> From<Vec<[f64; N]>> for Columns<N> {
     fn from(stored: Vec<[f64; N]>) -> Self {
-        Self { stored, focus: Lineup::default(), dense: [const { Vec::new() }; N] }
+        Self { stored, focus: Team::default(), dense: [const { Vec::new() }; N] }
     }
 }
 
 impl<const N: usize> From<Columns<N>> for Vec<[f64; N]> {
     fn from(mut columns: Columns<N>) -> Self {
-        columns.refocus(&[], None);
+        columns.refocus(&Team::default());
         columns.stored
     }
 }

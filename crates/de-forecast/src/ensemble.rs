@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::mem;
 
+use fearless_simd::Simd;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::lesson::{Lesson, Scale};
 use crate::passes::{normalise, widened};
+use crate::pool::{Intake, Pool};
 use crate::rules::{AnyCombiner, Combiner};
-use crate::step::{Cells, Latest, Step};
+use crate::step::{Case, Record, Step};
 use crate::team::RollCall;
 use crate::{Error, Expert, Issued, Row, Settings};
 
@@ -26,7 +28,7 @@ pub struct Ensemble {
     scale: Scale,
     /// How many steps have left `steps`.
     forgotten: u64,
-    /// Boxed, as each is moved several times.
+    /// Boxed, as each is moved right after it is written.
     steps: VecDeque<Box<Step>>,
     /// No earlier step has an outcome that is yet to be learned.
     #[serde(skip)]
@@ -47,11 +49,12 @@ struct Combiners {
 /// Buffers that are kept so that a step allocates nothing.
 #[derive(Clone, Debug, Default)]
 struct Spare {
-    step: Option<Box<Step>>,
-    cells: Vec<Cells>,
-    rows: Vec<usize>,
+    /// The step that is being given.
+    step: Box<Step>,
+    #[expect(clippy::vec_box, reason = "each is moved to a row and back")]
+    cases: Vec<Box<Case>>,
     roll_call: RollCall,
-    latest: Latest,
+    intake: Intake,
     /// One number for each expert.
     scratch: Vec<f64>,
 }
@@ -121,22 +124,9 @@ impl Ensemble {
     /// Takes a step: learns the outcomes that are due, then forecasts all of these rows from the
     /// same state. Returns the step's number, under which its rows count from 0.
     pub fn forecast<'a>(&mut self, rows: impl IntoIterator<Item = Row<'a>>) -> Result<u64, Error> {
-        let (mut step, now) = (self.spare.step.take().unwrap_or_default(), self.steps().end);
-        step.cells = self.spare.cells.pop().unwrap_or_default();
-        step.clear();
-        for row in rows {
-            step.push(row, self.names.len(), self.settings.loss, &mut self.spare.latest)?;
-        }
-        self.advance(&mut step, now);
-        self.steps.push_back(step);
-        if self.steps.len() as u64 > self.delay() + u64::from(self.settings.wait)
-            && let Some(mut oldest) = self.steps.pop_front()
-        {
-            self.forgotten += 1;
-            self.spare.recycle(&mut oldest);
-            self.spare.step = Some(oldest);
-        }
-        Ok(now)
+        self.spare.step.clear(&mut self.spare.cases);
+        rows.into_iter().try_for_each(|row| self.take_in(&row))?;
+        Ok(self.advance())
     }
 
     /// A row that has been forecast, with the combined forecast.
@@ -152,9 +142,11 @@ impl Ensemble {
     /// The weights behind a row of the latest step, one for each of its [`Issued`] experts.
     pub fn weights(&mut self, row: usize) -> Result<&[f64], Error> {
         let step = &self.steps[self.place(self.steps().end.saturating_sub(1), row)?];
-        let Some(pool) = step.cells.pool(row) else { return Ok(&[]) };
-        let weights = &mut self.spare.scratch[..pool.values.len()];
-        self.combiners.of(&self.settings, step, row).weigh(pool, weights);
+        let record = &step.records[row];
+        let Some(case) = &record.case else { return Ok(&[]) };
+        let weights = &mut self.spare.scratch[..case.pool.values.len()];
+        let combiner = self.combiners.of(&self.settings, &step.names, record);
+        widened!(simd => combiner.weigh(simd, &case.pool, weights));
         normalise(weights);
         Ok(weights)
     }
@@ -188,66 +180,78 @@ impl Ensemble {
         place.ok_or(Error::UnknownRow { step, row })
     }
 
-    /// All the arithmetic of a step, for which the vectors are chosen once.
-    fn advance(&mut self, step: &mut Step, now: u64) {
-        widened!({
-            self.learn_what_is_due(now);
-            self.combine(step, now);
+    /// Checks a row, and adds it to the step that is being given.
+    fn take_in(&mut self, row: &Row<'_>) -> Result<(), Error> {
+        let (Spare { step, cases, intake, .. }, settings) = (&mut self.spare, &self.settings);
+        let blank = || Case::new(Pool::default(), vec![0.0; settings.rule.notes()]);
+        let mut case = cases.pop().unwrap_or_else(blank);
+        let (numbered, known) = ((step.records.len(), row), self.names.len());
+        intake.fill(&mut case.pool, numbered, known, settings.loss)?;
+        step.push(row.series, (!case.pool.values.is_empty()).then_some(case));
+        Ok(())
+    }
+
+    /// Takes the step that has been given, and returns its number.
+    fn advance(&mut self) -> u64 {
+        let now = self.steps().end;
+        widened!(simd => {
+            self.learn_what_is_due(simd, now);
+            self.combine(simd, now);
         });
+        let is_full = self.steps.len() as u64 >= self.delay() + u64::from(self.settings.wait);
+        self.forgotten += u64::from(is_full);
+        let oldest = self.steps.pop_front_if(|_| is_full).unwrap_or_default();
+        self.steps.push_back(mem::replace(&mut self.spare.step, oldest));
+        now
     }
 
     #[inline(always)]
-    fn learn_what_is_due(&mut self, now: u64) {
+    fn learn_what_is_due(&mut self, simd: impl Simd, now: u64) {
         let first_early = (now + 1).saturating_sub(self.delay());
         for step in self.first_unlearned.max(self.forgotten)..first_early {
-            self.learn((step - self.forgotten) as usize);
+            self.learn(simd, (step - self.forgotten) as usize);
         }
         self.first_unlearned = first_early;
     }
 
     #[inline(always)]
-    fn learn(&mut self, place: usize) {
+    fn learn(&mut self, simd: impl Simd, place: usize) {
         let Self { settings, combiners, scale, spare, .. } = self;
-        let (step, loss) = (&mut self.steps[place], settings.loss);
-        spare.rows.clear();
-        for (row, record) in step.records.iter_mut().enumerate() {
-            if record.outcome.is_some() && !mem::replace(&mut record.settled, true) {
-                spare.rows.push(row);
+        let (Step { records, names }, loss) = (&mut *self.steps[place], settings.loss);
+        for records in groups(records, settings) {
+            // The cases that are due become spare, once they have been this lesson.
+            let first = spare.cases.len();
+            for record in &mut *records {
+                if let Some(outcome) = record.outcome
+                    && let Some(mut case) = record.case.take()
+                {
+                    case.outcome = outcome;
+                    spare.cases.push(case);
+                }
             }
-        }
-        for rows in groups(&spare.rows, settings) {
-            let combiner = combiners.of(settings, step, rows[0]);
-            let lesson = Lesson {
-                step,
-                rows,
-                team: spare.roll_call.take(&step.cells, rows),
-                loss,
-                gradient: settings.uses_gradient(),
-                scale: scale.of(step, rows, loss),
-                notes: settings.rule.notes(),
-                skipped: 0,
-            };
-            combiner.learn(lesson, &mut spare.scratch);
-        }
-        if step.records.iter().all(|record| record.settled) {
-            spare.recycle(step);
+            let cases = &spare.cases[first..];
+            let teams = cases.iter().map(|case| &case.pool.team);
+            let Some(team) = spare.roll_call.take(teams) else { continue };
+            let (gradient, scale) = (settings.uses_gradient(), scale.of(cases, loss));
+            let lesson = Lesson { cases, team, loss, gradient, scale, skipped: 0 };
+            combiners.of(settings, names, &records[0]).learn(simd, &lesson, &mut spare.scratch);
         }
     }
 
     #[inline(always)]
-    fn combine(&mut self, step: &mut Step, now: u64) {
+    fn combine(&mut self, simd: impl Simd, now: u64) {
         let Self { settings, combiners, spare, .. } = self;
-        let width = settings.rule.notes();
-        step.cells.notes.resize(step.records.len() * width, 0.0);
-        spare.rows.clear();
-        spare.rows.extend((0..step.records.len()).filter(|&row| !step.records[row].settled));
-        for rows in groups(&spare.rows, settings) {
-            let combiner = combiners.of(settings, step, rows[0]);
-            combiner.meet(now, spare.roll_call.take(&step.cells, rows));
-            for &row in rows {
-                let Some((pool, notes)) = step.cells.pool_and_notes(row, width) else { continue };
-                notes[0] = combiner.forecast(pool, notes, &mut spare.scratch[..pool.values.len()]);
-                step.records[row].forecast = Some(notes[0]);
+        let Step { records, names } = &mut *spare.step;
+        for records in groups(records, settings) {
+            let teams = records.iter().filter_map(|record| Some(&record.case.as_ref()?.pool.team));
+            let Some(team) = spare.roll_call.take(teams) else { continue };
+            let combiner = combiners.of(settings, names, &records[0]);
+            combiner.meet(simd, now, team);
+            for Record { forecast, case, .. } in records {
+                let Some(Case { pool, notes, .. }) = case.as_deref_mut() else { continue };
+                notes[0] =
+                    combiner.forecast(simd, pool, notes, &mut spare.scratch[..pool.values.len()]);
+                *forecast = Some(notes[0]);
             }
         }
     }
@@ -263,30 +267,23 @@ impl Ensemble {
     }
 }
 
-impl Spare {
-    #[inline(always)]
-    fn recycle(&mut self, step: &mut Step) {
-        if step.cells.notes.capacity() > 0 {
-            self.cells.push(mem::take(&mut step.cells));
-        }
-    }
-}
-
 /// Splits rows into those that share weights.
 fn groups<'a>(
-    rows: &'a [usize],
+    records: &'a mut [Record],
     settings: &Settings,
-) -> impl Iterator<Item = &'a [usize]> + use<'a> {
-    rows.chunks(if settings.per_series { 1 } else { usize::MAX })
+) -> impl Iterator<Item = &'a mut [Record]> + use<'a> {
+    records.chunks_mut(if settings.per_series { 1 } else { usize::MAX })
 }
 
 impl Combiners {
+    /// The combiner for a row of the step that has these names.
     #[inline(always)]
-    fn of(&mut self, settings: &Settings, step: &Step, row: usize) -> &mut AnyCombiner {
-        if !settings.per_series {
-            return &mut self.shared;
-        }
-        let series = step.series(row);
+    fn of(&mut self, settings: &Settings, names: &str, record: &Record) -> &mut AnyCombiner {
+        if settings.per_series { self.own(&names[record.series.clone()]) } else { &mut self.shared }
+    }
+
+    #[inline(never)]
+    fn own(&mut self, series: &str) -> &mut AnyCombiner {
         if !self.by_series.contains_key(series) {
             self.by_series.insert(series.to_owned(), self.shared.clone());
         }

@@ -1,18 +1,19 @@
 //! The best that could have been done, had the outcomes been known.
 
 use de_core::Availabilities;
+use fearless_simd::Simd;
 
-use crate::passes::{exponentiate, normalise, sum};
-use crate::step::{Cells, Latest, Pool};
+use crate::passes::{exponentiate, normalise, sum, widened};
+use crate::pool::{Intake, Pool};
 use crate::{BestOrdering, Error, Issued, Loss};
 
 /// Keeps every scored row, to find the best ordering and the best fixed mix.
 #[derive(Clone, Debug)]
 pub struct Hindsight {
     loss: Loss,
-    cells: Cells,
-    latest: Latest,
-    outcomes: Vec<f64>,
+    /// Each with its outcome.
+    rows: Vec<(Pool, f64)>,
+    intake: Intake,
     experts: usize,
 }
 
@@ -28,13 +29,7 @@ pub struct BestMix {
 impl Hindsight {
     /// An empty record.
     pub fn new(loss: Loss) -> Self {
-        Self {
-            loss,
-            cells: Cells::default(),
-            latest: Latest::default(),
-            outcomes: Vec::new(),
-            experts: 0,
-        }
+        Self { loss, rows: Vec::new(), intake: Intake::default(), experts: 0 }
     }
 
     /// Keeps a row right after its outcome was first observed. A row without a forecast or an
@@ -43,14 +38,15 @@ impl Hindsight {
         let last = issued.row.experts.iter().max();
         let (Some(outcome), Some(last)) = (issued.outcome, last) else { return Ok(()) };
         self.experts = self.experts.max(last + 1);
-        self.cells.push(issued.row, self.experts, self.loss, &mut self.latest)?;
-        self.outcomes.push(outcome);
+        let mut pool = Pool::default();
+        self.intake.fill(&mut pool, (self.rows(), &issued.row), self.experts, self.loss)?;
+        self.rows.push((pool, outcome));
         Ok(())
     }
 
     /// How many rows it holds.
     pub fn rows(&self) -> usize {
-        self.outcomes.len()
+        self.rows.len()
     }
 
     /// The ranking whose first present expert loses least in total. It is exact for few experts.
@@ -59,7 +55,7 @@ impl Hindsight {
         for (pool, outcome) in self.examples() {
             losses.clear();
             losses.extend(pool.values.iter().map(|&value| self.loss.of(value, outcome)));
-            availabilities.add(pool.team.experts, &losses);
+            availabilities.add(&pool.team, &losses);
         }
         availabilities.best_ordering()
     }
@@ -75,9 +71,9 @@ impl Hindsight {
         let mut best = BestMix { weights: Vec::new(), loss: f64::INFINITY };
         for iteration in 0..ITERATIONS {
             let mut weights = logarithms.clone();
-            exponentiate(&mut weights);
+            widened!(simd => exponentiate(simd, &mut weights));
             normalise(&mut weights);
-            let (loss, slopes) = self.assess(&weights);
+            let (loss, slopes) = widened!(simd => self.assess(simd, &weights));
             if loss < best.loss {
                 best = BestMix { weights, loss };
             }
@@ -92,23 +88,22 @@ impl Hindsight {
         best
     }
 
-    fn examples(&self) -> impl Iterator<Item = (Pool<'_>, f64)> {
-        let rows = self.outcomes.iter().enumerate();
-        rows.filter_map(|(row, &outcome)| Some((self.cells.pool(row)?, outcome)))
+    fn examples(&self) -> impl Iterator<Item = (&Pool, f64)> {
+        let rows = self.rows.iter().map(|(pool, outcome)| (pool, *outcome));
+        rows.filter(|(pool, _)| !pool.values.is_empty())
     }
 
     /// The total loss, and its slope in the logarithm of each weight.
-    fn assess(&self, weights: &[f64]) -> (f64, Vec<f64>) {
+    #[inline(always)]
+    fn assess(&self, simd: impl Simd, weights: &[f64]) -> (f64, Vec<f64>) {
         let (mut loss, mut slopes, mut present) = (0.0, vec![0.0; weights.len()], Vec::new());
         for (pool, outcome) in self.examples() {
             present.clear();
-            present.extend(pool.team.experts.iter().map(|&expert| weights[expert]));
-            let (forecast, total) = (pool.blend(&present), sum(&present));
+            present.extend(pool.team.iter().map(|&expert| weights[expert]));
+            let (forecast, total) = (pool.blend(simd, &present), sum(simd, &present));
             loss += self.loss.of(forecast, outcome);
             let slope = self.loss.slope(forecast, outcome) / total;
-            for ((&expert, value), weight) in
-                pool.team.experts.iter().zip(pool.values).zip(&present)
-            {
+            for ((&expert, value), weight) in pool.team.iter().zip(&pool.values).zip(&present) {
                 slopes[expert] += slope * weight * (value - forecast);
             }
         }

@@ -1,9 +1,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::passes::fill;
 
 /// What a forecast costs once the outcome is known. It parses from, and prints as, `square`,
 /// `absolute`, `percentage`, `pinball:TAU` or `log`.
@@ -81,28 +83,38 @@ impl Loss {
         }
     }
 
-    /// Writes `then` of the cost of each forecast. The kind is looked at once, and not in the loop,
-    /// which is then vectorised.
+    /// Writes `then` of the cost of each forecast.
     #[inline(always)]
     pub(crate) fn of_each(
         self,
+        simd: impl Simd,
         (forecasts, outcome): (&[f64], f64),
         out: &mut [f64],
         then: impl Fn(f64) -> f64,
     ) {
-        macro_rules! fill {
-            ($kind:expr) => {
-                for (out, &forecast) in out.iter_mut().zip(forecasts) {
-                    *out = then(Self($kind).of(forecast, outcome));
-                }
-            };
-        }
+        self.specialised(
+            #[inline(always)]
+            |loss| {
+                fill(
+                    simd,
+                    out,
+                    [forecasts],
+                    #[inline(always)]
+                    |[forecast]| then(loss.of(forecast, outcome)),
+                );
+            },
+        );
+    }
+
+    /// Compiles the body for each kind of loss, so that the kind is looked at only once.
+    #[inline(always)]
+    pub(crate) fn specialised<T>(self, body: impl FnOnce(Self) -> T) -> T {
         match self.0 {
-            Kind::Square => fill!(Kind::Square),
-            Kind::Absolute => fill!(Kind::Absolute),
-            Kind::Percentage => fill!(Kind::Percentage),
-            Kind::Pinball(tau) => fill!(Kind::Pinball(tau)),
-            Kind::Log => fill!(Kind::Log),
+            Kind::Square => body(Self::SQUARE),
+            Kind::Absolute => body(Self::ABSOLUTE),
+            Kind::Percentage => body(Self::PERCENTAGE),
+            Kind::Pinball(tau) => body(Self(Kind::Pinball(tau))),
+            Kind::Log => body(Self::LOG),
         }
     }
 

@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
-use crate::passes::{greatest_by, sum_by, widened};
+use fearless_simd::Simd;
+
+use crate::passes::{add, fill, greatest_by, sum_by, widened};
 
 /// Up to this many values, ranking them all is the quickest.
 const MOST_TO_RANK: usize = 16;
@@ -12,12 +14,18 @@ const MOST_SETBACKS: u32 = 5;
 
 /// The lower and the upper median of finite values, whose extremes are given. `scratch` has room
 /// for the values.
-pub(crate) fn middles(values: &[f64], ends: (f64, f64), scratch: &mut [f64]) -> (f64, f64) {
-    let found = widened!(match values.len() {
-        0..=8 => Some(rank::<8>(values)),
-        9..=MOST_TO_RANK => Some(rank::<MOST_TO_RANK>(values)),
-        _ => guess(values, ends),
-    });
+#[inline(always)]
+pub(crate) fn middles(
+    simd: impl Simd,
+    values: &[f64],
+    ends: (f64, f64),
+    scratch: &mut [f64],
+) -> (f64, f64) {
+    let found = match values.len() {
+        0..=8 => Some(rank::<8>(simd, values)),
+        9..=MOST_TO_RANK => Some(rank::<MOST_TO_RANK>(simd, values)),
+        _ => guess(simd, values, ends),
+    };
     let (below, upper) = found.unwrap_or_else(|| select(values, scratch));
     (if values.len() % 2 == 1 { upper } else { below }, upper)
 }
@@ -25,36 +33,38 @@ pub(crate) fn middles(values: &[f64], ends: (f64, f64), scratch: &mut [f64]) -> 
 /// The greatest value of the smaller half, and the next, among at most `N`. Each value is compared
 /// with all, which takes no branch.
 #[inline(always)]
-fn rank<const N: usize>(values: &[f64]) -> (f64, f64) {
+fn rank<const N: usize>(simd: impl Simd, values: &[f64]) -> (f64, f64) {
     let padded: [f64; N] = std::array::from_fn(|i| values.get(i).copied().unwrap_or(f64::MAX));
     let mut smaller = [0.0; N];
     for &value in values {
-        for (count, &other) in smaller.iter_mut().zip(&padded) {
-            *count += if value < other { 1.0 } else { 0.0 };
-        }
+        add(simd, [&mut smaller], [&padded], |[other]| [if value < other { 1.0 } else { 0.0 }]);
     }
     let half = (values.len() / 2) as f64;
-    let at = |rank: f64| {
-        let pick = |i: usize| if smaller[i] <= rank { padded[i] } else { f64::MIN };
-        greatest_by(&std::array::from_fn::<_, N, _>(pick), |value| value)
-    };
-    (at(half - 1.0), at(half))
+    let (mut middles, mut picked) = ([half - 1.0, half], [0.0; N]);
+    for middle in &mut middles {
+        let pick = |[count, value]: [f64; 2]| if count <= *middle { value } else { f64::MIN };
+        fill(simd, &mut picked, [&smaller, &padded], pick);
+        *middle = greatest_by(simd, &picked, |value| value);
+    }
+    middles.into()
 }
 
 /// The same, among any number. It looks for a number between them by
 /// interpolation, as counting the values below a number has no branch and is vectorised. Ties and
 /// wild values can defeat it.
 #[inline(always)]
-fn guess(values: &[f64], (mut low, mut high): (f64, f64)) -> Option<(f64, f64)> {
+fn guess(simd: impl Simd, values: &[f64], (mut low, mut high): (f64, f64)) -> Option<(f64, f64)> {
     let half = (values.len() / 2) as f64;
     let (mut under_low, mut under_high, mut setbacks) = (0.0, values.len() as f64, 0);
     while setbacks < MOST_SETBACKS {
         let open = under_high - under_low;
         let pivot = low + (high - low) * ((half - under_low) / open);
-        let under = sum_by(values, |value| if value < pivot { 1.0 } else { 0.0 });
+        let under = sum_by(simd, values, |value| if value < pivot { 1.0 } else { 0.0 });
         if under == half {
-            let below = greatest_by(values, |value| if value < pivot { value } else { f64::MIN });
-            let upper = greatest_by(values, |value| if value < pivot { f64::MIN } else { -value });
+            let below =
+                greatest_by(simd, values, |value| if value < pivot { value } else { f64::MIN });
+            let upper =
+                greatest_by(simd, values, |value| if value < pivot { f64::MIN } else { -value });
             return Some((below, -upper));
         }
         let is_short = under < half;
@@ -71,7 +81,7 @@ fn select(values: &[f64], scratch: &mut [f64]) -> (f64, f64) {
     scratch.copy_from_slice(values);
     let order = |a: &f64, b: &f64| a.partial_cmp(b).unwrap_or(Ordering::Equal);
     let (below, &mut upper, _) = scratch.select_nth_unstable_by(values.len() / 2, order);
-    (greatest_by(below, |value| value), upper)
+    (widened!(simd => greatest_by(simd, below, |value| value)), upper)
 }
 
 #[cfg(test)]
@@ -90,7 +100,8 @@ mod tests {
             let values = Vec::from_iter((0..count).map(|_| shape(random.random())));
             let mut sorted = values.clone();
             sorted.sort_by(f64::total_cmp);
-            let found = middles(&values, (sorted[0], sorted[count - 1]), &mut vec![0.0; count]);
+            let (ends, scratch) = ((sorted[0], sorted[count - 1]), &mut vec![0.0; count]);
+            let found = widened!(simd => middles(simd, &values, ends, scratch));
             assert_eq!(found, (sorted[(count - 1) / 2], sorted[count / 2]), "{values:?}");
         }
     }

@@ -1,99 +1,92 @@
 //! Lists of experts that can be told equal at a glance. Most rows have the experts of the row
-//! before, and comparing the lists again in every part of a rule costs as much as its arithmetic.
+//! before, and copying or comparing the list in every part of a rule costs as much as its
+//! arithmetic.
 
-use std::num::NonZeroU64;
+use std::mem;
+use std::ops::Deref;
+use std::sync::Arc;
 
 use crate::Expert;
-use crate::step::Cells;
 
-/// Experts in ascending order. Within one ensemble, teams with the same stamp are equal.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Team<'a> {
-    pub(crate) experts: &'a [Expert],
-    pub(crate) stamp: Option<NonZeroU64>,
-}
-
-impl PartialEq for Team<'_> {
-    #[inline(always)]
-    fn eq(&self, other: &Self) -> bool {
-        (self.stamp.is_some() && self.stamp == other.stamp) || self.experts == other.experts
-    }
-}
-
-/// A team that is kept.
+/// A list of experts that its copies share.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Lineup {
-    experts: Vec<Expert>,
-    stamp: Option<NonZeroU64>,
-}
+pub(crate) struct Team(Arc<[Expert]>);
 
-impl Lineup {
-    #[inline(always)]
-    pub(crate) fn team(&self) -> Team<'_> {
-        Team { experts: &self.experts, stamp: self.stamp }
+impl Team {
+    pub(crate) fn new(experts: impl Into<Arc<[Expert]>>) -> Self {
+        Self(experts.into())
     }
 
-    /// Whether it has the team's experts, whose stamp it then takes.
+    /// Whether it has the other's experts, whose list it then shares.
     #[inline(always)]
-    pub(crate) fn is(&mut self, team: Team<'_>) -> bool {
-        let is_equal = self.team() == team;
-        if is_equal {
-            self.stamp = team.stamp;
+    pub(crate) fn is(&mut self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.share_if_equal(other)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, other: &Self) {
+        if !Arc::ptr_eq(&self.0, &other.0) {
+            *self = other.clone();
         }
-        is_equal
     }
 
-    pub(crate) fn set(
-        &mut self,
-        experts: impl IntoIterator<Item = Expert>,
-        stamp: Option<NonZeroU64>,
-    ) {
-        self.experts.clear();
-        self.experts.extend(experts);
-        self.stamp = stamp;
-    }
-
-    /// Becomes these experts, under the next stamp. An ensemble has one lineup that does this.
-    pub(crate) fn restamp(&mut self, experts: &[Expert]) {
-        let next = self.stamp.map_or(NonZeroU64::MIN, |stamp| stamp.saturating_add(1));
-        self.set(experts.iter().copied(), Some(next));
+    #[inline(never)]
+    fn share_if_equal(&mut self, other: &Self) -> bool {
+        (self.0 == other.0).then(|| self.set(other)).is_some()
     }
 }
 
-/// Finds everyone who is present in some rows, none of which is empty.
+impl FromIterator<Expert> for Team {
+    fn from_iter<I: IntoIterator<Item = Expert>>(experts: I) -> Self {
+        Self(experts.into_iter().collect())
+    }
+}
+
+impl Deref for Team {
+    type Target = [Expert];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Expert] {
+        &self.0
+    }
+}
+
+/// Finds everyone who is present in some rows.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RollCall {
-    present: Vec<Expert>,
+    present: Team,
+    list: Vec<Expert>,
     /// By expert. All false between calls.
     answered: Vec<bool>,
 }
 
 impl RollCall {
+    /// The union of ascending teams that are not empty, if there are any.
     #[inline(always)]
-    pub(crate) fn take<'a>(&'a mut self, cells: &'a Cells, rows: &[usize]) -> Team<'a> {
-        let typical = if let &[only] = rows { Some(only) } else { self.unite(cells, rows) };
-        match typical.and_then(|row| cells.pool(row)) {
-            Some(pool) => pool.team,
-            None => Team { experts: &self.present, stamp: None },
-        }
+    pub(crate) fn take<'a>(
+        &'a mut self,
+        mut teams: impl Iterator<Item = &'a Team>,
+    ) -> Option<&'a Team> {
+        let first = teams.next()?;
+        let Some(other) = teams.find(|team| !Arc::ptr_eq(&team.0, &first.0)) else {
+            return Some(first);
+        };
+        Some(self.unite([first, other].into_iter().chain(teams)))
     }
 
-    /// A row that has everyone, if all are alike. Otherwise it lists everyone in `present`.
-    fn unite(&mut self, cells: &Cells, rows: &[usize]) -> Option<usize> {
-        let mut teams = rows.iter().filter_map(|&row| cells.pool(row)).map(|pool| pool.team);
-        let first = teams.next().unwrap_or_default();
-        let mut others = teams.filter(|&team| team != first).peekable();
-        if others.peek().is_none() {
-            return rows.first().copied();
+    #[inline(never)]
+    fn unite<'a>(&mut self, teams: impl Iterator<Item = &'a Team>) -> &Team {
+        let Self { present, list, answered } = self;
+        list.clear();
+        for team in teams {
+            answered.resize(answered.len().max(team[team.len() - 1] + 1), false);
+            list.extend(team.iter().filter(|&&expert| !mem::replace(&mut answered[expert], true)));
         }
-        self.present.clear();
-        for Team { experts, .. } in others.chain([first]) {
-            self.answered.resize(self.answered.len().max(experts[experts.len() - 1] + 1), false);
-            let unheard = |&&expert: &&Expert| !std::mem::replace(&mut self.answered[expert], true);
-            self.present.extend(experts.iter().filter(unheard));
+        list.iter().for_each(|&expert| answered[expert] = false);
+        list.sort();
+        if **present != **list {
+            *present = Team::new(&list[..]);
         }
-        self.present.iter().for_each(|&expert| self.answered[expert] = false);
-        self.present.sort_unstable();
-        None
+        present
     }
 }

@@ -1,10 +1,12 @@
+use de_core::elementwise;
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
 use super::{Combiner, ROUNDING};
 use crate::columns::Columns;
 use crate::lesson::Lesson;
-use crate::passes::{dot, exponentiate, greatest_by, mean};
-use crate::step::Pool;
+use crate::passes::{add, exponentiate, fill, greatest_by, mean, sum_by};
+use crate::pool::Pool;
 
 /// Multiples of the natural rate. Of copies that have done equally well, the earliest plays.
 const RATES: [f64; 6] = [1.0, 4.0, 0.25, 16.0, 64.0, 256.0];
@@ -43,29 +45,31 @@ impl<const COPIES: usize> Exponential<COPIES> {
         RATES[copy % RATES.len()] / self.squares.max(f64::MIN_POSITIVE).sqrt()
     }
 
-    fn leader(&self) -> usize {
-        let least = -greatest_by(&self.losses, |loss| -loss);
+    #[inline(always)]
+    fn leader(&self, simd: impl Simd) -> usize {
+        let least = -greatest_by(simd, &self.losses, |loss| -loss);
         self.losses.iter().position(|&loss| loss <= least * (1.0 + ROUNDING)).unwrap_or(0)
     }
 
-    fn weigh_copy(&mut self, copy: usize, pool: Pool<'_>, weights: &mut [f64]) {
-        let (rate, scores) = (self.rate(copy), self.scores.of(pool.team));
-        weights.iter_mut().zip(&*scores[copy]).for_each(|(weight, score)| *weight = rate * score);
-        exponentiate(weights);
+    #[inline(always)]
+    fn weigh_copy(&mut self, simd: impl Simd, copy: usize, pool: &Pool, weights: &mut [f64]) {
+        let (rate, scores) = (self.rate(copy), self.scores.one_of(copy, &pool.team));
+        fill(simd, weights, [scores], |[score]| rate * score);
+        exponentiate(simd, weights);
     }
 
-    fn share(&mut self, copy: usize, lesson: Lesson<'_>, weights: &mut [f64]) {
+    #[inline(always)]
+    fn share(&mut self, simd: impl Simd, copy: usize, lesson: &Lesson<'_>, weights: &mut [f64]) {
         let (rate, share) = (self.rate(copy), SHARES[copy / RATES.len()]);
-        let scores = &mut *self.scores.of(lesson.team)[copy];
-        let (lead, weights) = (greatest_by(scores, |score| score), &mut weights[..scores.len()]);
-        weights
-            .iter_mut()
-            .zip(&*scores)
-            .for_each(|(weight, s)| *weight = (rate * (s - lead)).exp());
-        let dividend = share * mean(weights);
-        for (score, weight) in scores.iter_mut().zip(weights) {
-            *score = lead + ((1.0 - share) * *weight + dividend).ln() / rate;
-        }
+        let scores = self.scores.one_of(copy, lesson.team);
+        let (lead, weights) =
+            (greatest_by(simd, scores, |score| score), &mut weights[..scores.len()]);
+        let ln_kept = (-share).ln_1p();
+        fill(simd, weights, [scores], |[score]| rate * (score - lead));
+        fill(simd, scores, [weights], |[ln_weight]| ln_weight + ln_kept);
+        elementwise::exp(weights);
+        elementwise::ln_add_exp(scores, (share * mean(simd, weights)).ln());
+        scores.iter_mut().for_each(|score| *score = lead + *score / rate);
     }
 }
 
@@ -77,36 +81,44 @@ impl<const COPIES: usize> Default for Exponential<COPIES> {
 }
 
 impl<const COPIES: usize> Combiner for Exponential<COPIES> {
-    fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
-        self.weigh_copy(self.leader(), pool, weights);
+    #[inline(always)]
+    fn weigh(&mut self, simd: impl Simd, pool: &Pool, weights: &mut [f64]) {
+        self.weigh_copy(simd, self.leader(simd), pool, weights);
     }
 
-    fn forecast(&mut self, pool: Pool<'_>, notes: &mut [f64], scratch: &mut [f64]) -> f64 {
+    #[inline(always)]
+    fn forecast(
+        &mut self,
+        simd: impl Simd,
+        pool: &Pool,
+        notes: &mut [f64],
+        scratch: &mut [f64],
+    ) -> f64 {
         for copy in 0..COPIES {
-            self.weigh_copy(copy, pool, scratch);
-            notes[1 + copy] = pool.blend(scratch);
+            self.weigh_copy(simd, copy, pool, scratch);
+            notes[1 + copy] = pool.blend(simd, scratch);
         }
-        notes[1 + self.leader()]
+        notes[1 + self.leader(simd)]
     }
 
-    fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
-        let add = |sums: &mut [f64], terms: &[f64]| {
-            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
-        };
+    #[inline(always)]
+    fn learn(&mut self, simd: impl Simd, lesson: &Lesson<'_>, scratch: &mut [f64]) {
         for example in lesson.examples() {
             let Pool { team, values, .. } = example.pool;
-            add(self.regrets.of(team)[0], example.own_regrets(scratch));
+            add(simd, self.regrets.of(team), [example.own_regrets(simd, scratch)], |terms| terms);
             for (copy, scores) in self.scores.of(team).into_iter().enumerate() {
                 let own = example.notes[1 + copy];
                 self.losses[copy] += example.loss(own);
-                add(scores, example.regrets(own, values, scratch));
+                add(simd, [scores], [example.regrets(simd, own, values, scratch)], |terms| terms);
             }
         }
         let [regrets] = self.regrets.of(lesson.team);
-        self.squares += dot(regrets, regrets) / regrets.len() as f64;
+        self.squares += sum_by(simd, regrets, |regret| regret * regret) / regrets.len() as f64;
         regrets.fill(0.0);
         if self.squares > 0.0 {
-            (RATES.len()..COPIES).for_each(|copy| self.share(copy, lesson, scratch));
+            for copy in RATES.len()..COPIES {
+                self.share(simd, copy, lesson, scratch);
+            }
         }
     }
 }

@@ -1,11 +1,12 @@
 use de_core::{Learner, Player, Rate, Setting};
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
 use super::{AnyCombiner, Combiner, ROUNDING};
 use crate::lesson::Lesson;
-use crate::passes::extremes;
-use crate::step::Pool;
-use crate::team::{Lineup, Team};
+use crate::passes::{add, extremes};
+use crate::pool::Pool;
+use crate::team::Team;
 use crate::{Expert, Settings};
 
 /// One of de-core's learners, to which a lesson is one round.
@@ -42,11 +43,11 @@ struct Guest {
 /// The player's dense rows, and where each expert sits in them. All follows from the rest.
 #[derive(Clone, Debug, Default)]
 struct Seating {
-    /// Empty when out of date.
-    lineup: Lineup,
+    /// Empty after a restart.
+    lineup: Team,
     /// By expert. An entry counts only if that seat holds the expert.
     seats: Vec<usize>,
-    /// Likewise empty when out of date.
+    /// Empty when out of date.
     weights: Vec<f64>,
     losses: Vec<f64>,
     next: Vec<usize>,
@@ -54,13 +55,8 @@ struct Seating {
 
 impl Seating {
     #[inline(always)]
-    fn experts(&self) -> &[Expert] {
-        self.lineup.team().experts
-    }
-
-    #[inline(always)]
     fn find(&self, expert: Expert) -> Option<usize> {
-        self.seats.get(expert).copied().filter(|&seat| self.experts().get(seat) == Some(&expert))
+        self.seats.get(expert).copied().filter(|&seat| self.lineup.get(seat) == Some(&expert))
     }
 }
 
@@ -84,19 +80,59 @@ impl Hedged {
         }
     }
 
-    /// Makes the seating again, after a change of experts or a restart.
+    /// Makes the seating after a restart.
     #[inline(always)]
     fn seat(&mut self) {
+        if self.seating.lineup.is_empty() {
+            self.reseat();
+        }
+    }
+
+    #[inline(never)]
+    fn reseat(&mut self) {
         let Self { player: Some(player), guests, seating, .. } = self else { return };
-        if seating.experts().is_empty() {
-            let guests = player.present().iter().map(|&number| guests.get(number));
-            seating.lineup.set(guests.map(|guest| guest.map_or(0, |guest| guest.expert)), None);
-            seating.weights.clear();
-            seating.seats.resize(self.numbers.len(), 0);
-            for (seat, &expert) in seating.lineup.team().experts.iter().enumerate() {
-                seating.seats.get_mut(expert).into_iter().for_each(|entry| *entry = seat);
+        let expert = |&number: &usize| guests.get(number).map_or(0, |guest| guest.expert);
+        seating.lineup = player.present().iter().map(expert).collect();
+        seating.weights.clear();
+        seating.seats.resize(self.numbers.len(), 0);
+        for (seat, &expert) in seating.lineup.iter().enumerate() {
+            seating.seats.get_mut(expert).into_iter().for_each(|entry| *entry = seat);
+        }
+    }
+
+    /// The pool's weights: the seating's own if it has the same experts, or else in `scratch`.
+    #[inline(always)]
+    fn weights<'a>(&'a mut self, pool: &Pool, scratch: &'a mut [f64]) -> &'a [f64] {
+        self.seat();
+        let seating = &mut self.seating;
+        if let Some(player) = self.player.as_ref().filter(|_| seating.weights.is_empty()) {
+            seating.weights.resize(seating.lineup.len(), 0.0);
+            player.weights_into(&mut seating.weights);
+            if self.damping != 1.0 {
+                seating.weights.iter_mut().for_each(|weight| *weight = weight.powf(self.damping));
             }
         }
+        if seating.lineup.is(&pool.team) {
+            return &seating.weights;
+        }
+        for (weight, &expert) in scratch.iter_mut().zip(&*pool.team) {
+            *weight = seating.find(expert).map_or(0.0, |seat| seating.weights[seat]);
+        }
+        scratch
+    }
+
+    #[inline(never)]
+    fn turn_over(&mut self, step: u64, experts: &[Expert]) {
+        self.call_roll(step, experts);
+        match &mut self.player {
+            Some(player) if player.present() == self.seating.next => return,
+            // Only a damaged state is refused, and then those without a seat get no weight.
+            Some(player) => drop(player.set_present(&self.seating.next)),
+            None => {
+                self.player = self.rule.build(&Setting::new(experts.len())).ok().map(Player::new);
+            }
+        }
+        self.reseat();
     }
 
     /// Lists, by the player's numbers, those who are present and those whose news is not yet due.
@@ -122,55 +158,45 @@ impl Hedged {
 
 impl Combiner for Hedged {
     #[inline(always)]
-    fn meet(&mut self, step: u64, team @ Team { experts, .. }: Team<'_>) {
+    fn meet(&mut self, _: impl Simd, step: u64, team: &Team) {
         self.seat();
         if self.seating.lineup.is(team) {
             self.full_house = Some(step);
             return;
         }
-        self.call_roll(step, experts);
-        self.seating.lineup.set([], None);
-        match &mut self.player {
-            // Only a damaged state is refused, and then those without a seat get no weight.
-            Some(player) => drop(player.set_present(&self.seating.next)),
-            None => {
-                self.player = self.rule.build(&Setting::new(experts.len())).ok().map(Player::new);
-            }
-        }
+        self.turn_over(step, team);
     }
 
     #[inline(always)]
-    fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
-        self.seat();
-        let seating = &mut self.seating;
-        if let Some(player) = self.player.as_ref().filter(|_| seating.weights.is_empty()) {
-            seating.weights.resize(seating.experts().len(), 0.0);
-            player.weights_into(&mut seating.weights);
-            if self.damping != 1.0 {
-                seating.weights.iter_mut().for_each(|weight| *weight = weight.powf(self.damping));
-            }
-        }
-        if seating.lineup.is(pool.team) {
-            return weights.copy_from_slice(&seating.weights);
-        }
-        for (weight, &expert) in weights.iter_mut().zip(pool.team.experts) {
-            *weight = seating.find(expert).map_or(0.0, |seat| seating.weights[seat]);
-        }
+    fn weigh(&mut self, _: impl Simd, pool: &Pool, weights: &mut [f64]) {
+        let found = self.weights(pool, weights).to_vec();
+        weights.copy_from_slice(&found);
     }
 
     #[inline(always)]
-    fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
+    fn forecast(
+        &mut self,
+        simd: impl Simd,
+        pool: &Pool,
+        _: &mut [f64],
+        scratch: &mut [f64],
+    ) -> f64 {
+        pool.blend(simd, self.weights(pool, scratch))
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, simd: impl Simd, lesson: &Lesson<'_>, scratch: &mut [f64]) {
         self.seat();
         let (Some(player), seating) = (&mut self.player, &mut self.seating) else { return };
         seating.losses.clear();
-        seating.losses.resize(seating.experts().len(), 0.0);
+        seating.losses.resize(seating.lineup.len(), 0.0);
         for example in lesson.examples() {
-            let regrets = example.own_regrets(scratch).iter();
-            if seating.lineup.is(example.pool.team) {
-                seating.losses.iter_mut().zip(regrets).for_each(|(loss, regret)| *loss -= regret);
+            let regrets = example.own_regrets(simd, scratch);
+            if seating.lineup.is(&example.pool.team) {
+                add(simd, [&mut seating.losses], [regrets], |[regret]| [-regret]);
                 continue;
             }
-            for (&expert, regret) in example.pool.team.experts.iter().zip(regrets) {
+            for (&expert, regret) in example.pool.team.iter().zip(&*regrets) {
                 if let Some(seat) = seating.find(expert) {
                     seating.losses[seat] -= regret;
                 }
@@ -179,7 +205,7 @@ impl Combiner for Hedged {
         // An infinite rate would make much of a tie that rounding has broken: among all experts in
         // the first round, and later between a sole leader and the absent, who both lose nothing.
         if !self.started || player.learner().rate() == Some(Rate::INFINITE) {
-            let (least, greatest) = extremes(&seating.losses);
+            let (least, greatest) = extremes(simd, &seating.losses);
             let noise = ROUNDING * greatest.max(-least);
             self.started |= greatest - least > noise;
             seating

@@ -1,10 +1,11 @@
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
 use super::{Combiner, ROUNDING};
 use crate::columns::Columns;
 use crate::lesson::Lesson;
-use crate::passes::{greater, greatest_by};
-use crate::step::Pool;
+use crate::passes::{add, fill, greater, greatest_by};
+use crate::pool::Pool;
 use crate::team::Team;
 
 /// ML-Poly (Gaillard, Stoltz and van Erven, 2014), with the rates that opera gives it.
@@ -18,50 +19,89 @@ pub(crate) struct MlPol {
 }
 
 impl MlPol {
-    /// The weights, had everyone begun with a regret of `head_start`.
+    /// The weight for a regret and its squares, had everyone begun with a regret of `head_start`.
     #[inline(always)]
-    pub(super) fn weigh_from(&mut self, head_start: f64, team: Team<'_>, weights: &mut [f64]) {
-        let bound = self.largest.max(head_start);
-        let (floor, noise) = ((bound * bound).max(f64::MIN_POSITIVE), ROUNDING * bound);
-        let [regrets, squares] = self.regrets_and_squares.of(team);
-        for ((weight, regret), squares) in weights.iter_mut().zip(regrets).zip(squares) {
-            let regret = *regret + head_start;
+    fn weight(&self, head_start: f64) -> impl Fn(f64, f64) -> f64 + use<> {
+        let bound = greater(self.largest, head_start);
+        let (floor, noise) = (greater(bound * bound, f64::MIN_POSITIVE), ROUNDING * bound);
+        move |regret, squares| {
+            let regret = regret + head_start;
             // The factor keeps a weight near 1, and so its product with any forecast finite.
-            *weight = if regret > noise { regret * bound } else { 0.0 } / (*squares + floor);
+            (if regret > noise { regret * bound } else { 0.0 }) / (squares + floor)
         }
     }
 
-    /// Takes in one row's regrets, and the largest of their sizes.
     #[inline(always)]
-    pub(super) fn add(&mut self, team: Team<'_>, new: impl Iterator<Item = f64>, largest: f64) {
+    pub(super) fn weigh_from(
+        &mut self,
+        simd: impl Simd,
+        head_start: f64,
+        team: &Team,
+        weights: &mut [f64],
+    ) {
+        let weight = self.weight(head_start);
         let [regrets, squares] = self.regrets_and_squares.of(team);
-        for ((regret, squares), new) in regrets.iter_mut().zip(squares).zip(new) {
-            *regret += new;
-            *squares += new * new;
-        }
-        self.largest = greater(self.largest, largest);
+        fill(simd, weights, [regrets, squares], |[regret, squares]| weight(regret, squares));
+    }
+
+    /// The mean of the team's values under those weights, within the pool's range.
+    #[inline(always)]
+    pub(super) fn blend(
+        &mut self,
+        simd: impl Simd,
+        head_start: f64,
+        team: &Team,
+        values: &[f64],
+        pool: &Pool,
+    ) -> f64 {
+        let weight = self.weight(head_start);
+        let [regrets, squares] = self.regrets_and_squares.of(team);
+        pool.blend_by(simd, [values, regrets, squares], |[_, regret, squares]| {
+            weight(regret, squares)
+        })
+    }
+
+    /// Takes in one row's regrets, which `regret` makes of the values.
+    #[inline(always)]
+    fn add(&mut self, simd: impl Simd, team: &Team, values: &[f64], regret: impl Fn(f64) -> f64) {
+        add(simd, self.regrets_and_squares.of(team), [values], |[value]| {
+            let regret = regret(value);
+            [regret, regret * regret]
+        });
+    }
+
+    /// The same, for regrets that are given.
+    #[inline(always)]
+    pub(super) fn add_regrets(&mut self, simd: impl Simd, team: &Team, regrets: &[f64]) {
+        self.add(simd, team, regrets, |regret| regret);
+        self.largest = greater(self.largest, greatest_by(simd, regrets, f64::abs));
     }
 }
 
 impl Combiner for MlPol {
     #[inline(always)]
-    fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
-        self.weigh_from(0.0, pool.team, weights);
+    fn weigh(&mut self, simd: impl Simd, pool: &Pool, weights: &mut [f64]) {
+        self.weigh_from(simd, 0.0, &pool.team, weights);
     }
 
     #[inline(always)]
-    fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
+    fn forecast(&mut self, simd: impl Simd, pool: &Pool, _: &mut [f64], _: &mut [f64]) -> f64 {
+        self.blend(simd, 0.0, &pool.team, &pool.values, pool)
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, simd: impl Simd, lesson: &Lesson<'_>, scratch: &mut [f64]) {
         for example in lesson.examples() {
-            let Pool { team, values, least, greatest } = example.pool;
+            let Pool { ref team, ref values, least, greatest } = *example.pool;
             if !lesson.gradient {
-                let regrets = example.own_regrets(scratch);
-                self.add(team, regrets.iter().copied(), greatest_by(regrets, f64::abs));
+                self.add_regrets(simd, team, example.own_regrets(simd, scratch));
                 continue;
             }
             // Along a tangent the regret is largest at an end of the row.
             let regret = example.tangent(example.notes[0]);
             let largest = greater(regret(least).abs(), regret(greatest).abs());
-            self.add(team, values.iter().map(|&value| regret(value)), largest);
+            self.largest = greater(self.largest, largest);
+            self.add(simd, team, values, regret);
         }
     }
 }

@@ -12,33 +12,42 @@ mod skill;
 pub(crate) use auto::Auto;
 pub(crate) use average::{Mean, Median};
 pub(crate) use exponential::{Ewa, FixedShare};
+use fearless_simd::Simd;
 pub(crate) use hedged::Hedged;
 pub(crate) use mlpol::MlPol;
 pub(crate) use second_order::{Increment, SecondOrder};
 use serde::{Deserialize, Serialize};
 
 use crate::lesson::Lesson;
-use crate::step::Pool;
+use crate::pool::Pool;
 use crate::team::Team;
 
 /// A rule and what it has learned. What is inlined into a step runs with the widest vectors.
 pub(crate) trait Combiner {
     /// Sees who is present at a step, before any of its rows is forecast.
-    fn meet(&mut self, _step: u64, _team: Team<'_>) {}
+    #[inline(always)]
+    fn meet(&mut self, _: impl Simd, _step: u64, _team: &Team) {}
 
     /// Writes weights in proportion to those of the forecast. All zero means all equal.
-    fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]);
+    fn weigh(&mut self, simd: impl Simd, pool: &Pool, weights: &mut [f64]);
 
     /// The combined forecast. `notes` come back with the outcome, the first of them overwritten
     /// by the forecast. `scratch` has room for the pool.
     #[inline(always)]
-    fn forecast(&mut self, pool: Pool<'_>, _notes: &mut [f64], scratch: &mut [f64]) -> f64 {
-        self.weigh(pool, scratch);
-        pool.blend(scratch)
+    fn forecast(
+        &mut self,
+        simd: impl Simd,
+        pool: &Pool,
+        _notes: &mut [f64],
+        scratch: &mut [f64],
+    ) -> f64 {
+        self.weigh(simd, pool, scratch);
+        pool.blend(simd, scratch)
     }
 
     /// `scratch` has room for all experts.
-    fn learn(&mut self, _lesson: Lesson<'_>, _scratch: &mut [f64]) {}
+    #[inline(always)]
+    fn learn(&mut self, _: impl Simd, _lesson: &Lesson<'_>, _scratch: &mut [f64]) {}
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,22 +81,29 @@ macro_rules! for_any {
 
 impl Combiner for AnyCombiner {
     #[inline(always)]
-    fn meet(&mut self, step: u64, team: Team<'_>) {
-        for_any!(self, rule => rule.meet(step, team));
-    }
-
-    fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
-        for_any!(self, rule => rule.weigh(pool, weights));
+    fn meet(&mut self, simd: impl Simd, step: u64, team: &Team) {
+        for_any!(self, rule => rule.meet(simd, step, team));
     }
 
     #[inline(always)]
-    fn forecast(&mut self, pool: Pool<'_>, notes: &mut [f64], scratch: &mut [f64]) -> f64 {
-        for_any!(self, rule => rule.forecast(pool, notes, scratch))
+    fn weigh(&mut self, simd: impl Simd, pool: &Pool, weights: &mut [f64]) {
+        for_any!(self, rule => rule.weigh(simd, pool, weights));
     }
 
     #[inline(always)]
-    fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
-        for_any!(self, rule => rule.learn(lesson, scratch));
+    fn forecast(
+        &mut self,
+        simd: impl Simd,
+        pool: &Pool,
+        notes: &mut [f64],
+        scratch: &mut [f64],
+    ) -> f64 {
+        for_any!(self, rule => rule.forecast(simd, pool, notes, scratch))
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, simd: impl Simd, lesson: &Lesson<'_>, scratch: &mut [f64]) {
+        for_any!(self, rule => rule.learn(simd, lesson, scratch));
     }
 }
 

@@ -1,10 +1,11 @@
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
 use super::Combiner;
 use crate::columns::Columns;
 use crate::lesson::Lesson;
-use crate::passes::{exponentiate, greatest_by};
-use crate::step::Pool;
+use crate::passes::{add, exponentiate, fill, greatest_by, lesser, sum};
+use crate::pool::Pool;
 use crate::team::Team;
 
 /// Adapt-ML-Prod (Gaillard, Stoltz and van Erven, 2014) and Bernstein online aggregation
@@ -38,42 +39,50 @@ impl SecondOrder {
     }
 
     /// The rate for a sum of squares.
+    #[inline(always)]
     fn rate(&self) -> impl Fn(f64) -> f64 + use<> {
         // The floor keeps the rate finite until there has been a regret.
         let (cap, ln_experts) = (0.5 / self.largest.max(1e-150), self.experts.max(2.0).ln());
-        move |squares| (ln_experts / squares).sqrt().min(cap)
+        move |squares| lesser((ln_experts / squares).sqrt(), cap)
     }
 }
 
 impl Combiner for SecondOrder {
-    fn meet(&mut self, _: u64, team: Team<'_>) {
+    #[inline(always)]
+    fn meet(&mut self, simd: impl Simd, _: u64, team: &Team) {
         let [counted] = self.counted.of(team);
-        counted.iter_mut().for_each(|flag| self.experts += 1.0 - std::mem::replace(flag, 1.0));
+        self.experts += counted.len() as f64 - sum(simd, counted);
+        counted.fill(1.0);
     }
 
-    fn weigh(&mut self, pool: Pool<'_>, weights: &mut [f64]) {
+    #[inline(always)]
+    fn weigh(&mut self, simd: impl Simd, pool: &Pool, weights: &mut [f64]) {
         let rate = self.rate();
-        let [scores, squares] = self.scores_and_squares.of(pool.team);
-        for ((weight, score), squares) in weights.iter_mut().zip(scores).zip(squares) {
-            let rate = rate(*squares);
-            *weight = rate.ln() + rate * *score;
-        }
-        exponentiate(weights);
+        let [scores, squares] = self.scores_and_squares.of(&pool.team);
+        fill(simd, weights, [scores, squares], |[score, squares]| rate(squares) * score);
+        exponentiate(simd, weights);
+        // The highest rate is the unit, which keeps a weight's product with any forecast finite.
+        let unit = rate(0.0).recip();
+        weights.iter_mut().zip(squares).for_each(|(w, squares)| *w *= rate(*squares) * unit);
     }
 
-    fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
+    #[inline(always)]
+    fn learn(&mut self, simd: impl Simd, lesson: &Lesson<'_>, scratch: &mut [f64]) {
         for example in lesson.examples() {
-            let regrets = example.own_regrets(scratch);
-            self.largest = self.largest.max(greatest_by(regrets, f64::abs));
+            let regrets = example.own_regrets(simd, scratch);
+            self.largest = self.largest.max(greatest_by(simd, regrets, f64::abs));
             let rate = self.rate();
-            let [scores, squares] = self.scores_and_squares.of(example.pool.team);
-            for ((score, squares), &regret) in scores.iter_mut().zip(squares).zip(&*regrets) {
-                *squares += regret * regret;
-                let rate = rate(*squares);
-                *score += match self.increment {
-                    Increment::Prod => (rate * regret).ln_1p() / rate,
-                    Increment::Bernstein => regret - rate * regret * regret,
-                };
+            let [scores, squares] = self.scores_and_squares.of(&example.pool.team);
+            add(simd, [squares], [regrets], |[regret]| [regret * regret]);
+            let rows = [&*regrets, squares];
+            match self.increment {
+                Increment::Prod => add(simd, [scores], rows, |[regret, squares]| {
+                    let rate = rate(squares);
+                    [(rate * regret).ln_1p() / rate]
+                }),
+                Increment::Bernstein => add(simd, [scores], rows, |[regret, squares]| {
+                    [regret - rate(squares) * regret * regret]
+                }),
             }
         }
     }

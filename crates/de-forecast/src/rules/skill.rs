@@ -1,9 +1,10 @@
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
 use crate::columns::Columns;
 use crate::lesson::Lesson;
-use crate::passes::{lesser, mean};
-use crate::step::Pool;
+use crate::passes::{add, fill, greater, lesser, mean};
+use crate::pool::Pool;
 
 /// What a lesson leaves of those before it: a memory of ten.
 pub(super) const KEPT: f64 = 0.9;
@@ -24,35 +25,59 @@ pub(super) struct Skill {
 }
 
 impl Skill {
-    /// `spread` is the mean distance of the forecasts from their median.
+    /// The weight for a forecast and its expert's two sums. `spread` is the mean distance of the
+    /// forecasts from their median.
     #[inline(always)]
-    pub(super) fn weigh(&mut self, pool: Pool<'_>, median: f64, spread: f64, weights: &mut [f64]) {
+    fn weight(&self, median: f64, spread: f64) -> impl Fn([f64; 3]) -> f64 + use<> {
         // The floors stand in for 0, where they make a ratio 1 and a distance 0.
-        let prior = (PRIOR_ROWS * self.pooled / self.rows.max(1.0)).max(1e-300);
-        let closeness = (OUTLYING * spread).max(1e-300).recip();
-        let [own, pooled] = self.own_and_pooled.of(pool.team);
-        for (((weight, value), own), pooled) in
-            weights.iter_mut().zip(pool.values).zip(own).zip(pooled)
-        {
+        let prior = greater(PRIOR_ROWS * self.pooled / greater(self.rows, 1.0), 1e-300);
+        let closeness = greater(OUTLYING * spread, 1e-300).recip();
+        move |[value, own, pooled]| {
             // The ceiling keeps the power, times any forecast, finite.
-            let ratio = lesser((*pooled + prior) / (*own + PRIOR_RATIO * prior), 1e15);
+            let ratio = lesser((pooled + prior) / (own + PRIOR_RATIO * prior), 1e15);
             let (square, distance) = (ratio * ratio, (value - median) * closeness);
-            *weight = (square * square) * (square * square) / (1.0 + distance * distance);
+            (square * square) * (square * square) / (1.0 + distance * distance)
         }
     }
 
     #[inline(always)]
-    pub(super) fn learn(&mut self, lesson: Lesson<'_>, scratch: &mut [f64]) {
+    pub(super) fn weigh(
+        &mut self,
+        simd: impl Simd,
+        pool: &Pool,
+        median: f64,
+        spread: f64,
+        weights: &mut [f64],
+    ) {
+        let weight = self.weight(median, spread);
+        let [own, pooled] = self.own_and_pooled.of(&pool.team);
+        fill(simd, weights, [&pool.values, own, pooled], weight);
+    }
+
+    #[inline(always)]
+    pub(super) fn forecast(
+        &mut self,
+        simd: impl Simd,
+        pool: &Pool,
+        median: f64,
+        spread: f64,
+    ) -> f64 {
+        let weight = self.weight(median, spread);
+        let [own, pooled] = self.own_and_pooled.of(&pool.team);
+        pool.blend_by(simd, [&pool.values, own, pooled], weight)
+    }
+
+    #[inline(always)]
+    pub(super) fn learn(&mut self, simd: impl Simd, lesson: &Lesson<'_>, scratch: &mut [f64]) {
         (self.pooled, self.rows) = (KEPT * self.pooled, KEPT * self.rows);
         for column in self.own_and_pooled.of(lesson.team) {
             column.iter_mut().for_each(|sum| *sum *= KEPT);
         }
         for example in lesson.examples() {
-            let losses = example.losses(scratch);
-            let typical = mean(losses);
-            let [own, pooled] = self.own_and_pooled.of(example.pool.team);
-            own.iter_mut().zip(losses).for_each(|(own, loss)| *own += *loss);
-            pooled.iter_mut().for_each(|pooled| *pooled += typical);
+            let losses = example.losses(simd, scratch);
+            let typical = mean(simd, losses);
+            let sums = self.own_and_pooled.of(&example.pool.team);
+            add(simd, sums, [losses], |[loss]| [loss, typical]);
             (self.pooled, self.rows) = (self.pooled + typical, self.rows + 1.0);
         }
     }

@@ -1,0 +1,53 @@
+//! Exponentials of whole rows, several times as quick as the standard library's one by one.
+
+use fearless_simd::prelude::*;
+
+use crate::vector::{self, LANES, Lanes, vectorised};
+
+/// Replaces each `x <= 0` by `exp(x)`, to a relative error of 4e-16 times `1 + |x|`. A result
+/// below 1e-160 may become 0.
+pub fn exp(row: &mut [f64]) {
+    vectorised!(simd => map(simd, row, vector::exp));
+}
+
+/// Replaces each `x` by `ln(exp(x) + exp(other))`, for a finite `other`.
+pub fn ln_add_exp(row: &mut [f64], other: f64) {
+    vectorised!(simd => {
+        let other = Lanes::splat(simd, other);
+        map(simd, row, #[inline(always)] |x| vector::ln_add_exp(x, other));
+    });
+}
+
+#[inline(always)]
+fn map<S: Simd>(simd: S, row: &mut [f64], function: impl Fn(Lanes<S>) -> Lanes<S>) {
+    let (vectors, rest) = row.as_chunks_mut::<LANES>();
+    for values in vectors {
+        function(Lanes::load_array_ref(simd, values)).store_array(values);
+    }
+    if !rest.is_empty() {
+        let last = function(Lanes::from_fn(simd, |lane| rest.get(lane).copied().unwrap_or(0.0)));
+        // A copy of unknown length would be a call.
+        for lane in 0..LANES - 1 {
+            rest.get_mut(lane).into_iter().for_each(|value| *value = last[lane]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_of_any_length_agree_with_the_standard_library() {
+        for length in 0..14 {
+            let row = Vec::from_iter((0..length).map(|place| f64::from(place) * -0.7));
+            let (mut powers, mut sums) = (row.clone(), row.clone());
+            exp(&mut powers);
+            ln_add_exp(&mut sums, -2.0);
+            for ((x, power), sum) in row.iter().zip(powers).zip(sums) {
+                assert!((power / x.exp() - 1.0).abs() < 1e-14, "{x} among {length}");
+                assert!((sum - (x.exp() + (-2f64).exp()).ln()).abs() < 1e-14, "{x} among {length}");
+            }
+        }
+    }
+}
