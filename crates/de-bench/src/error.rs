@@ -66,15 +66,13 @@ impl Problem {
     }
 }
 
-/// The candidate that `name` is most likely a slip for.
+/// The candidate that `name` is most likely a slip for, if any is close.
 pub(crate) fn nearest<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let name = name.to_lowercase();
-    let likeness = |candidate| (strsim::jaro_winkler(&name, candidate), candidate);
-    let close = candidates.into_iter().map(likeness).filter(|&(likeness, _)| likeness > 0.8);
-    close.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+    let (nearest, likeness) = de_core::nearest_name(name, candidates)?;
+    (likeness > 0.8).then_some(nearest)
 }
 
 fn advice(what: &str, nearest: Option<&str>, known: &[String]) -> String {

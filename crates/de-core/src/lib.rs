@@ -48,7 +48,9 @@ mod reference;
 mod roster;
 mod rounds;
 mod rule;
+mod spelling;
 mod standings;
+mod student;
 mod total;
 mod vector;
 
@@ -65,6 +67,8 @@ pub use reference::{ExplicitHedge, PrintedHpk};
 pub use roster::{Expert, Turnover};
 pub use rounds::{LossRange, Rounds};
 pub use rule::{Order, Rule, Setting};
+pub use spelling::nearest_name;
 pub use standings::{Outcome, Standings};
+pub use student::student_975;
 pub use total::Total;
 pub use vector::instruction_set;

@@ -216,8 +216,8 @@ impl FromStr for Rule {
     fn from_str(name: &str) -> Result<Self, Error> {
         let found = RULES.iter().find(|rule| rule.name.eq_ignore_ascii_case(name));
         found.copied().ok_or_else(|| {
-            let distance = |rule: &&Self| strsim::levenshtein(rule.name, &name.to_lowercase());
-            let nearest = RULES.iter().min_by_key(distance).copied().unwrap_or_default().name;
+            let (nearest, _) =
+                crate::nearest_name(name, RULES.iter().map(|rule| rule.name)).unwrap_or_default();
             Error::UnknownRule { name: name.into(), nearest }
         })
     }

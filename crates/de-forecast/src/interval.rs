@@ -1,3 +1,4 @@
+use de_core::student_975;
 use serde::{Deserialize, Serialize};
 
 const MOST_BLOCKS: usize = 32;
@@ -37,14 +38,10 @@ impl BatchMeans {
         let (rows, sum) = blocks().fold((0.0, 0.0), |(rows, sum), b| (rows + b.0, sum + b.1));
         let mean = sum / rows;
         let scatter = blocks().map(|Block(rows, sum)| sum - mean * rows).fold(0.0, f64::hypot);
-        let reach = student(count - 1.0) * (count / (count - 1.0)).sqrt() * scatter / rows;
+        let reach =
+            student_975(count as usize - 1) * (count / (count - 1.0)).sqrt() * scatter / rows;
         Some((mean - reach, mean + reach))
     }
-}
-
-/// The 97.5% point of Student's t by the Cornish-Fisher expansion, within 0.001 from 7 degrees on.
-fn student(degrees: f64) -> f64 {
-    1.959_964 + (2.372_272 + (2.822_499 + 2.555_850 / degrees) / degrees) / degrees
 }
 
 #[cfg(test)]

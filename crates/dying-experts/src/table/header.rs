@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Read;
 use std::sync::OnceLock;
 
+use de_core::nearest_name;
 use memchr::{memchr2_iter, memrchr2};
 
 use super::cells::Cursor;
@@ -124,10 +125,8 @@ impl Header {
     /// As `named`, or else a message that offers the nearest name.
     pub(super) fn column(&self, name: &str) -> Result<usize, String> {
         self.named(name).ok_or_else(|| {
-            let lower = name.trim().to_lowercase();
-            let likeness = |other: &String| strsim::jaro_winkler(&lower, &other.to_lowercase());
-            let scored = self.names.iter().map(|other| (likeness(other), other));
-            let nearest = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or("", |(_, other)| other);
+            let (nearest, _) =
+                nearest_name(name, self.names.iter().map(String::as_str)).unwrap_or_default();
             format!("there is no column {}; the nearest is {}", quoted(name), quoted(nearest))
         })
     }

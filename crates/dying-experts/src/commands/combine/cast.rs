@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use de_core::nearest_name;
 use de_forecast::Ensemble;
 
 use super::InputOptions;
@@ -139,19 +140,16 @@ impl Cast {
             Kind::Benchmark(_) => "--benchmark",
             Kind::Alias(_) => "--alias",
         };
-        let nearest = self.roles.keys().min_by_key(|&name| (distance(name, &wish.name), name));
+        let (nearest, _) =
+            nearest_name(&wish.name, self.roles.keys().map(String::as_str)).unwrap_or_default();
         Err(Error::input(format_args!(
             "{option}: the forecasts have no model {}; the nearest is {}",
             quoted(&wish.name),
-            quoted(nearest.map_or("", |name| name))
+            quoted(nearest)
         )))
     }
 }
 
 pub(super) fn alike(one: &str, other: &str) -> bool {
     one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
-}
-
-fn distance(one: &str, other: &str) -> usize {
-    strsim::levenshtein(&one.to_lowercase(), &other.to_lowercase())
 }

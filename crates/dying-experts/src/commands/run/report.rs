@@ -3,7 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use super::summary::Summary;
-use crate::output::{count, list, number, printable};
+use crate::output::{count, list, number, printable, table};
 
 /// The experts that are listed. `--json` has them all.
 const MOST_LISTED: usize = 12;
@@ -15,7 +15,6 @@ impl Display for Report<'_> {
         self.setting(f)?;
         writeln!(f)?;
         self.regrets(f)?;
-        writeln!(f)?;
         self.standings(f)
     }
 }
@@ -95,16 +94,16 @@ impl Report<'_> {
 
     fn standings(&self, f: &mut Formatter) -> Result {
         let (listed, rest) = self.0.standings.split_at(self.0.standings.len().min(MOST_LISTED));
-        let names: Vec<String> = listed.iter().map(|standing| printable(standing.name)).collect();
-        let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).clamp(6, 60);
-        writeln!(f, "{:<width$}  next weight      rounds   mean loss  regret to it", "Expert")?;
-        for (name, standing) in names.iter().zip(listed) {
-            let weight =
-                standing.weight.map_or("absent".to_owned(), |weight| format!("{weight:.4}"));
-            let (rounds, regret) = (standing.rounds, number(standing.regret));
-            let mean = number(standing.loss / rounds as f64);
-            writeln!(f, "{name:<width$}  {weight:>11}  {rounds:>10}  {mean:>10}  {regret:>12}")?;
-        }
+        let rows = listed.iter().map(|standing| {
+            vec![
+                printable(standing.name),
+                standing.weight.map_or("absent".to_owned(), |weight| format!("{weight:.4}")),
+                standing.rounds.to_string(),
+                number(standing.loss / standing.rounds as f64),
+                number(standing.regret),
+            ]
+        });
+        table(f, &["<Expert", "next weight", "rounds", "mean loss", "regret to it"], rows)?;
         if !rest.is_empty() {
             writeln!(f, "and {} more, which --json lists", rest.len())?;
         }
