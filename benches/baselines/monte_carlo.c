@@ -63,15 +63,25 @@ static void play_round(Game *game) {
         for (int i = 0; i < game->living; i++) weights[i] *= scale * exp(-rate * row[i]);
 }
 
-// Coins come 64 to a word, and each block of rounds starts a new word.
+// Coins come 64 to a word. A row takes them in whole fours, and each block of rounds starts a new word.
+// A pair draws its coins for a whole block, one expert after the other.
 static void play(Game *game, Stream *stream, int rounds, Stretch stretch, int winner) {
-    int living = game->living, block = living < BLOCK ? (BLOCK / living + 3) / 4 * 4 : 4, bits = 0;
-    uint64_t word = 0;
+    int living = game->living, eighths = (living + 7) / 8, bits = 0;
+    int block = eighths < BLOCK ? (BLOCK / eighths + 3) / 4 * 4 : 4;
+    uint64_t word = 0, pair[2][BLOCK / 64];
     for (int t = 0; t < rounds; t++) {
-        if (t % block == 0) bits = 0;
-        for (int i = 0; i < living; i++, word >>= 1, bits--) {
-            if (bits == 0) word = next_word(stream), bits = 64;
-            game->row[i] = stretch == PAIR && i >= 2 ? 1 : (int)(word & 1) ^ (stretch == MIRROR);
+        int at = t % block;
+        if (at == 0) bits = 0;
+        if (stretch == PAIR) {
+            for (int i = 0; i < 2 && at == 0; i++)
+                for (int r = 0; r < block && t + r < rounds; r += 64) pair[i][r / 64] = next_word(stream);
+            for (int i = 0; i < living; i++) game->row[i] = i < 2 ? (int)(pair[i][at / 64] >> at % 64 & 1) : 1;
+        } else {
+            for (int i = 0; i < living; i++, word >>= 1, bits--) {
+                if (bits == 0) word = next_word(stream), bits = 64;
+                game->row[i] = (int)(word & 1) ^ (stretch == MIRROR);
+            }
+            word >>= bits % 4, bits -= bits % 4;
         }
         if (stretch == MIRROR) game->row[winner] = 0;
         play_round(game);

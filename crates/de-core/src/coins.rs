@@ -1,60 +1,167 @@
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use fearless_simd::{prelude::*, u8x16, u8x32, u64x2};
+
 use crate::Rounds;
-use crate::vector::{Column, vectorised};
-
-/// Starts on a cache line, so that no vector straddles two.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-struct Aligned<T>(T);
-
-/// The four losses that each nibble stands for, lowest bit first. A table of bytes would take
-/// half of the nearest cache.
-static NIBBLES: Aligned<[[f64; 4]; 16]> = {
-    let (mut table, mut cell) = ([[0.0; 4]; 16], 0);
-    while cell < 16 * 4 {
-        table[cell / 4][cell % 4] = ((cell / 4) >> (cell % 4) & 1) as f64;
-        cell += 1;
-    }
-    Aligned(table)
-};
+use crate::rounds::Cell;
+use crate::vector::{LANES, vectorised};
 
 /// Rows of losses that are each 0 or 1, drawn 64 to a word. They need no check, and
-/// [`Hedge`](crate::Hedge) needs no exponential for them.
+/// [`Hedge`](crate::Hedge) plays them as they are, without an exponential.
 #[derive(Clone, Debug, Default)]
 pub struct Coins {
-    losses: Column,
+    /// Row after row, and then enough that a [`GROUP`] can be read anywhere.
+    nibbles: Vec<Nibble>,
     experts: usize,
     rounds: usize,
+    /// Made for the first learner that needs floats.
+    losses: OnceLock<Vec<f64>>,
+}
+
+/// Four losses, lowest bit first. It holds where they start in a [`NibbleTable`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Nibble(u8);
+
+/// The nibbles in a word, which are drawn and counted together.
+const GROUP: usize = 16;
+
+/// For each nibble, end to end, four values that depend on its losses. Any byte may index it,
+/// which spares a check, and it starts on a cache line, so that no vector straddles two.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+pub(crate) struct NibbleTable([f64; 256 + LANES]);
+
+static LOSSES: NibbleTable = NibbleTable::new(0.0, 1.0);
+
+impl NibbleTable {
+    pub(crate) const fn new(for_0: f64, for_1: f64) -> Self {
+        let (mut table, mut cell) = ([for_0; 256 + LANES], 0);
+        while cell < 16 * LANES {
+            if (cell / LANES) >> (cell % LANES) & 1 == 1 {
+                table[cell] = for_1;
+            }
+            cell += 1;
+        }
+        Self(table)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, nibble: Nibble) -> &[f64; LANES] {
+        self.0[usize::from(nibble.0)..].first_chunk().expect("the table goes on past any byte")
+    }
+}
+
+impl Nibble {
+    #[inline(always)]
+    fn set(&mut self, lane: usize, lose: bool) {
+        let bit = (LANES as u8) << lane;
+        self.0 = self.0 & !bit | (bit * u8::from(lose));
+    }
+}
+
+impl Cell for Nibble {
+    const LOSSES: usize = LANES;
+
+    /// Counts in bytes, for a group of nibbles at a time.
+    #[inline(always)]
+    fn add_up<S: Simd>(simd: S, rounds: Rounds<'_, Self>, sums: &mut [f64]) {
+        let (width, sums) = (rounds.width(), sums.as_chunks_mut::<LANES>().0);
+        let bits =
+            |lane: usize| u8x32::from_fn(simd, |byte| (LANES as u8) << (lane + byte / GROUP));
+        let (bits, mut counts) = ([bits(0), bits(2)], [u8x32::splat(simd, 0); 2]);
+        for (group, sums) in sums[..width].chunks_mut(GROUP).enumerate() {
+            counts.fill(u8x32::splat(simd, 0));
+            for round in 0..rounds.count {
+                let nibbles = &rounds.cells[round * width + GROUP * group..][..GROUP];
+                let twice = u8x32::block_splat(u8x16::from_fn(simd, |byte| nibbles[byte].0));
+                for (count, bits) in counts.iter_mut().zip(bits) {
+                    *count += (twice & bits).min(1);
+                }
+            }
+            let ((a, b), (c, d)) = (counts[0].split(), counts[1].split());
+            let ((ac0, ac1), (bd0, bd1)) = (a.interleave(c), b.interleave(d));
+            let ((w, x), (y, z)) = (ac0.interleave(bd0), ac1.interleave(bd1));
+            let counts = [w.to_array(), x.to_array(), y.to_array(), z.to_array()];
+            for (sum, &count) in sums.as_flattened_mut().iter_mut().zip(counts.as_flattened()) {
+                *sum += f64::from(count);
+            }
+        }
+    }
 }
 
 impl Coins {
     /// Refills with `rounds` rows of `experts` losses. Row after row takes the next bits of the
-    /// words, lowest first; what is left of the last word is dropped.
+    /// words, lowest first and in whole fours. What is left of the last word is dropped.
     #[inline]
     pub fn fill(&mut self, experts: usize, rounds: usize, mut word: impl FnMut() -> u64) {
-        (self.experts, self.rounds) = (experts, rounds);
-        self.losses.resize((experts * rounds).next_multiple_of(64));
-        vectorised!(_ => for losses in self.losses.as_chunks_mut::<64>().0 {
-            let word = word();
-            for (nibble, losses) in losses.as_chunks_mut().0.iter_mut().enumerate() {
-                *losses = NIBBLES.0[(word >> (4 * nibble)) as usize % 16];
-            }
+        (self.experts, self.rounds, self.losses) = (experts, rounds, OnceLock::new());
+        let drawn = (self.width() * rounds).next_multiple_of(GROUP);
+        self.nibbles.resize(drawn + GROUP, Nibble::default());
+        vectorised!(simd => for nibbles in self.nibbles[..drawn].as_chunks_mut::<GROUP>().0 {
+            let bytes: u8x16<_> = u64x2::splat(simd, word()).bitcast();
+            *nibbles = ((bytes.zip_low(bytes >> 4) & 15) << 2).to_array().map(Nibble);
         });
     }
 
-    /// Sets one expert's loss, by its position in the row, to 0 or 1 in every round.
-    pub fn fix(&mut self, slot: usize, lose: bool) {
+    /// Refills one expert's losses, by its position in the row. Round after round takes the next
+    /// bit of the words, lowest first.
+    ///
+    /// # Panics
+    /// If the rows have no such position.
+    #[inline]
+    pub fn fill_expert(&mut self, slot: usize, mut word: impl FnMut() -> u64) {
         assert!(slot < self.experts, "slot {slot} of {}", self.experts);
-        let losses = self.losses.iter_mut();
-        losses.skip(slot).step_by(self.experts).for_each(|loss| *loss = f64::from(lose));
+        self.losses.take();
+        let width = self.width();
+        for rows in self.nibbles[..width * self.rounds].chunks_mut(64 * width) {
+            let mut bits = word();
+            for row in rows.chunks_exact_mut(width) {
+                row[slot / LANES].set(slot % LANES, bits & 1 == 1);
+                bits >>= 1;
+            }
+        }
+    }
+
+    /// How many rounds there are.
+    pub fn rounds(&self) -> usize {
+        self.rounds
+    }
+
+    /// A copy of some of the rounds.
+    #[must_use]
+    pub fn slice(&self, rounds: Range<usize>) -> Self {
+        let rows = &self.nibbles[..self.width() * self.rounds];
+        let rows = &rows[self.width() * rounds.start..self.width() * rounds.end];
+        let nibbles = [rows, &[Nibble::default(); GROUP]].concat();
+        Self { nibbles, experts: self.experts, rounds: rounds.len(), losses: OnceLock::new() }
     }
 
     /// The losses, row after row.
     pub fn losses(&self) -> &[f64] {
-        &self.rounds().losses[..self.experts * self.rounds]
+        &self.unpacked().cells[..self.experts * self.rounds]
     }
 
-    pub(crate) fn rounds(&self) -> Rounds<'_> {
-        let losses = &self.losses;
-        Rounds { losses, experts: self.experts, count: self.rounds, coins: true }
+    pub(crate) fn packed(&self) -> Rounds<'_, Nibble> {
+        Rounds { cells: &self.nibbles, experts: self.experts, count: self.rounds }
+    }
+
+    pub(crate) fn unpacked(&self) -> Rounds<'_> {
+        let cells = self.losses.get_or_init(|| {
+            let mut losses = vec![0.0; self.experts * self.rounds + LANES];
+            // A row's last vector may reach into the next row, which is written after it.
+            vectorised!(_ => for round in 0..self.rounds {
+                let row = losses[round * self.experts..].as_chunks_mut().0;
+                let nibbles = &self.nibbles[round * self.width()..][..self.width()];
+                row.iter_mut().zip(nibbles).for_each(|(four, nibble)| *four = *LOSSES.get(*nibble));
+            });
+            losses
+        });
+        Rounds { cells, experts: self.experts, count: self.rounds }
+    }
+
+    #[inline]
+    fn width(&self) -> usize {
+        self.packed().width()
     }
 }

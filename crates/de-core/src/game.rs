@@ -126,10 +126,9 @@ impl<L: Learner> Game<L> {
                 play_block(&mut self.players, rows, |rounds| self.hindsight.add(rounds))
             }
             Move::Coins(coins) => {
-                let rounds = coins.rounds();
-                self.players[0].check_length(rounds.experts)?;
-                self.players.iter_mut().for_each(|player| player.play(rounds));
-                self.hindsight.add(rounds);
+                self.players[0].check_length(coins.packed().experts)?;
+                self.players.iter_mut().for_each(|player| player.play_coins(coins));
+                self.hindsight.add(coins.packed());
                 Ok(())
             }
         }

@@ -1,4 +1,4 @@
-use crate::{Error, LossRange, Rate, Rounds, Stint, Total, Turnover};
+use crate::{Coins, Error, LossRange, Rate, Rounds, Stint, Total, Turnover};
 
 /// A rule for betting on experts, with full information.
 ///
@@ -21,6 +21,17 @@ pub trait Learner: Send {
     /// would one by one.
     fn learn_block(&mut self, rounds: Rounds<'_>, paid: &mut Total) {
         rounds.rows().for_each(|losses| paid.add(self.learn(losses)));
+    }
+
+    /// The same for rounds whose losses are all 0 or 1.
+    fn learn_coins(&mut self, coins: &Coins, paid: &mut Total) {
+        self.learn_block(coins.unpacked(), paid);
+    }
+
+    /// A shortcut for rows that have not been checked, if checking on the way is quicker. It plays
+    /// any number of the first rows, none with a loss outside its range, and returns that number.
+    fn learn_unchecked(&mut self, _rows: &[f64], _paid: &mut Total) -> usize {
+        0
     }
 
     /// The losses that it accepts.
@@ -105,6 +116,12 @@ macro_rules! delegate_learner {
         }
         fn learn_block(&mut self, rounds: $crate::Rounds<'_>, paid: &mut $crate::Total) {
             $with!(self, learner => learner.learn_block(rounds, paid));
+        }
+        fn learn_coins(&mut self, coins: &$crate::Coins, paid: &mut $crate::Total) {
+            $with!(self, learner => learner.learn_coins(coins, paid));
+        }
+        fn learn_unchecked(&mut self, rows: &[f64], paid: &mut $crate::Total) -> usize {
+            $with!(self, learner => learner.learn_unchecked(rows, paid))
         }
         fn loss_range(&self) -> $crate::LossRange {
             $with!(self, learner => learner.loss_range())

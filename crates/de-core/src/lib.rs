@@ -33,6 +33,7 @@
 //! in ascending order of their numbers, so the cost of a round follows the living.
 
 pub mod bounds;
+mod check;
 mod coins;
 pub mod elementwise;
 mod error;
@@ -54,6 +55,7 @@ mod student;
 mod total;
 mod vector;
 
+pub use check::LossRange;
 pub use coins::Coins;
 pub use error::Error;
 pub use game::{Game, Move, Report, Source, View};
@@ -65,7 +67,7 @@ pub use prior::Prior;
 pub use rate::Rate;
 pub use reference::{ExplicitHedge, PrintedHpk};
 pub use roster::{Expert, Turnover};
-pub use rounds::{LossRange, Rounds};
+pub use rounds::Rounds;
 pub use rule::{Order, Rule, Setting};
 pub use spelling::nearest_name;
 pub use standings::{Outcome, Standings};

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::roster::{Plan, Roster};
-use crate::{AnyLearner, Error, Expert, Learner, LossRange, Rounds, Total, Turnover};
+use crate::{AnyLearner, Coins, Error, Expert, Learner, LossRange, Rounds, Total, Turnover};
 
 /// A learner behind a checked interface: ask for weights, feed losses, say who leaves and joins.
 ///
@@ -98,7 +98,10 @@ impl<L: Learner> Player<L> {
     /// Plays rounds given row after row, with the same digits as one by one. On an error the
     /// rounds before the one that it names have been played.
     pub fn observe_block(&mut self, rows: &[f64]) -> Result<(), Error> {
-        play_block(std::slice::from_mut(self), rows, |_| ())
+        let played = self.learner.learn_unchecked(rows, &mut self.paid);
+        self.rounds += played as u64;
+        let rest = &rows[played * self.present().len()..];
+        if rest.is_empty() { Ok(()) } else { play_block(std::slice::from_mut(self), rest, |_| ()) }
     }
 
     /// The experts leave together: one night.
@@ -111,9 +114,14 @@ impl<L: Learner> Player<L> {
         turn_over(std::slice::from_mut(self), |roster| roster.plan_presence(experts)).map(drop)
     }
 
-    pub(crate) fn play(&mut self, rounds: Rounds<'_>) {
+    fn play(&mut self, rounds: Rounds<'_>) {
         self.learner.learn_block(rounds, &mut self.paid);
         self.rounds += rounds.count as u64;
+    }
+
+    pub(crate) fn play_coins(&mut self, coins: &Coins) {
+        self.learner.learn_coins(coins, &mut self.paid);
+        self.rounds += coins.rounds() as u64;
     }
 
     /// Meaningful only right after a change.
@@ -148,7 +156,7 @@ pub(crate) fn play_block<L: Learner>(
         let count = rounds_a_piece.min(rounds_left);
         let outside = range.first_outside(&rows[..count * experts]);
         let count = outside.map_or(count, |cell| cell / experts);
-        let rounds = Rounds { losses: rows, experts, count, coins: false };
+        let rounds = Rounds { cells: rows, experts, count };
         players.iter_mut().for_each(|player| player.play(rounds));
         witness(rounds);
         if let Some(cell) = outside {

@@ -13,6 +13,11 @@ pub(crate) fn block(left: u64, experts: usize) -> usize {
     left.min((BLOCK / experts).max(1).next_multiple_of(4) as u64) as usize
 }
 
+/// The same for coins, which take so little room that a block can be longer.
+pub(crate) fn coin_block(left: u64, experts: usize) -> usize {
+    block(left, experts.div_ceil(8))
+}
+
 /// What comes next.
 pub(crate) enum Step {
     /// The day, counted from 0, has had `played` rounds and has `left` to go.

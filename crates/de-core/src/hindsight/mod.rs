@@ -5,7 +5,8 @@ mod search;
 
 pub use availabilities::Availabilities;
 
-use crate::vector::{Column, add_rows, settle, vectorised};
+use crate::rounds::Cell;
+use crate::vector::{Column, STRETCH, settle, vectorised};
 use crate::{Expert, Rounds, Turnover};
 
 /// The ordering with the least loss. An ordering plays its first expert that is present.
@@ -77,15 +78,10 @@ impl Hindsight {
         }
     }
 
-    pub(crate) fn add(&mut self, mut rounds: Rounds<'_>) {
+    pub(crate) fn add<C: Cell>(&mut self, mut rounds: Rounds<'_, C>) {
         vectorised!(simd => while rounds.count > 0 {
-            let (mut stretch, due) = rounds.take_stretch(&mut self.rounds, 128);
-            while let Some(rows) = stretch.take_rows::<4>() {
-                add_rows(simd, &mut self.recent, rows);
-            }
-            while let Some(rows) = stretch.take_rows::<1>() {
-                add_rows(simd, &mut self.recent, rows);
-            }
+            let (stretch, due) = rounds.take_stretch(&mut self.rounds, STRETCH as u64);
+            C::add_up(simd, stretch, self.recent.padded_mut());
             if due {
                 settle(simd, &mut self.settled, &mut self.recent, 0.0);
             }

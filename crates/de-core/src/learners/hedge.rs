@@ -1,12 +1,16 @@
+use std::mem;
+
 use serde::{Deserialize, Serialize};
 
 use super::certificate::Presence;
+use super::coin_kernel::CoinKernel;
 use super::kernel::Kernel;
+use crate::rounds::Cell;
 use crate::standings::Bequest;
-use crate::vector::{self, Column};
+use crate::vector::{self, Column, vectorised};
 use crate::{
-    Error, Guarantee, Learner, LossRange, Prior, Rate, Rounds, Standings, Stint, Total, Turnover,
-    bounds,
+    Coins, Error, Guarantee, Learner, LossRange, Prior, Rate, Rounds, Standings, Stint, Total,
+    Turnover, bounds,
 };
 
 /// Hedge over orderings at a fixed rate, in O(K) a round and a night, for losses in `[0, 1]`.
@@ -23,6 +27,12 @@ pub struct Hedge {
     rounds: u64,
     hands_over: bool,
     presence: Presence,
+    /// The weights and `recent` while unchecked rounds are tried.
+    #[serde(skip)]
+    draft: [Column; 2],
+    /// Made when the first coins come.
+    #[serde(skip)]
+    coin_kernel: Option<Box<CoinKernel>>,
 }
 
 impl Hedge {
@@ -33,6 +43,8 @@ impl Hedge {
             recent: Column::filled(0.0, prior.experts()),
             rounds: 0,
             hands_over: true,
+            draft: Default::default(),
+            coin_kernel: None,
             presence: Presence::new(prior.experts(), rate),
             standings: Standings::new(prior, rate),
         }
@@ -42,6 +54,44 @@ impl Hedge {
     /// expert leaves it has no bound on its ranking regret.
     pub fn renormalised(experts: usize, rate: Rate) -> Result<Self, Error> {
         Ok(Self { hands_over: false, ..Self::new(Prior::uniform(experts)?, rate) })
+    }
+
+    /// Has `play` multiply the weights and add to `recent`, and anchors them between stretches.
+    #[inline(always)]
+    fn in_stretches<C: Cell>(
+        &mut self,
+        mut rounds: Rounds<'_, C>,
+        mut play: impl FnMut(&mut Kernel, Rounds<'_, C>, [&mut Column; 2]),
+    ) {
+        while rounds.count > 0 {
+            let (stretch, due) = rounds.take_stretch(&mut self.rounds, self.kernel.stretch());
+            play(&mut self.kernel, stretch, [self.standings.raw_weights_mut(), &mut self.recent]);
+            if due {
+                self.standings.anchor(&mut self.recent);
+            }
+        }
+    }
+
+    /// Plays the next stretch on a copy of the state, and keeps that if the losses were in range.
+    fn try_stretch(&mut self, rounds: &mut Rounds<'_>, paid: &mut Total) -> bool {
+        let mut clock = self.rounds;
+        let (stretch, due) = rounds.take_stretch(&mut clock, self.kernel.stretch());
+        let state = [self.standings.raw_weights_mut(), &mut self.recent];
+        self.draft.iter_mut().zip(&state).for_each(|(draft, column)| draft.assign(column));
+        let (is_clear, total) = vectorised!(simd => {
+            let mut total = *paid;
+            let glance = self.kernel.play(simd, stretch, self.draft.each_mut(), |loss| total.add(loss));
+            (glance.is_clear(), total)
+        });
+        if !is_clear && LossRange::Unit.first_outside(stretch.losses()).is_some() {
+            return false;
+        }
+        self.draft.iter_mut().zip(state).for_each(|(draft, column)| mem::swap(draft, column));
+        (self.rounds, *paid) = (clock, total);
+        if due {
+            self.standings.anchor(&mut self.recent);
+        }
+        true
     }
 }
 
@@ -57,19 +107,44 @@ impl Learner for Hedge {
     }
 
     fn learn(&mut self, losses: &[f64]) -> f64 {
-        let mut paid = Total::default();
-        self.learn_block(Rounds::one(losses), &mut paid);
-        paid.get()
+        let mut paid = 0.0;
+        vectorised!(simd => self.in_stretches(Rounds::one(losses), #[inline(always)] |kernel, round, state| {
+            kernel.play(simd, round, state, |loss| paid = loss);
+        }));
+        paid
     }
 
-    fn learn_block(&mut self, mut rounds: Rounds<'_>, paid: &mut Total) {
-        while rounds.count > 0 {
-            let (stretch, due) = rounds.take_stretch(&mut self.rounds, self.kernel.stretch());
-            self.kernel.play(stretch, self.standings.raw_weights_mut(), &mut self.recent, paid);
-            if due {
-                self.standings.anchor(&mut self.recent);
-            }
+    fn learn_block(&mut self, rounds: Rounds<'_>, paid: &mut Total) {
+        vectorised!(simd => self.in_stretches(rounds, #[inline(always)] |kernel, stretch, state| {
+            let mut total = *paid;
+            kernel.play(simd, stretch, state, |loss| total.add(loss));
+            *paid = total;
+        }));
+    }
+
+    fn learn_coins(&mut self, coins: &Coins, paid: &mut Total) {
+        let rate = self.standings.rate();
+        if !CoinKernel::suits(rate) {
+            return self.learn_block(coins.unpacked(), paid);
         }
+        let mut kernel = self.coin_kernel.take().unwrap_or_else(|| Box::new(CoinKernel::new(rate)));
+        vectorised!(simd => self.in_stretches(coins.packed(), #[inline(always)] |_, stretch, state| {
+            let mut total = *paid;
+            kernel.play(simd, stretch, state, |loss| total.add(loss));
+            *paid = total;
+        }));
+        self.coin_kernel = Some(kernel);
+    }
+
+    fn learn_unchecked(&mut self, rows: &[f64], paid: &mut Total) -> usize {
+        // Fewer rounds do not repay the copy.
+        const FEWEST: usize = 6;
+        let (experts, start) = (self.experts(), self.rounds);
+        let mut rounds = Rounds { cells: rows, experts, count: rows.len() / experts };
+        while rounds.count.min(self.kernel.stretch() as usize) >= FEWEST
+            && self.try_stretch(&mut rounds, paid)
+        {}
+        (self.rounds - start) as usize
     }
 
     fn turn_over(&mut self, change: &Turnover) {

@@ -7,23 +7,23 @@
 use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::vector::{
-    Column, LANES, Lanes, STRETCH, assert_spans, economised_exp, polynomial, sweep, vectorised,
-};
-use crate::{Rate, Rounds, Total};
+use crate::check::Glance;
+
+use crate::vector::{Column, LANES, Lanes, STRETCH, economised_exp, polynomial, sum_each, sweep};
+use crate::{LossRange, Rate, Rounds};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "Rate", into = "Rate")]
 pub(super) struct Kernel {
     rate: Rate,
     slope: Slope,
-    /// The same for losses of 0 or 1, where it is a constant.
-    coin_slope: [f64; 1],
+
     sums: Box<[Sums; STRETCH]>,
 }
 
 /// A round's weighted losses and its weights, each summed lane by lane.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 struct Sums {
     cost: [f64; LANES],
     mass: [f64; LANES],
@@ -53,12 +53,7 @@ impl From<Rate> for Kernel {
             ..=2.5 => Slope::Long(slope_of(economised_exp::<15>(-eta, 0.5))),
             _ => Slope::None,
         };
-        Self {
-            rate,
-            slope,
-            coin_slope: [(-eta).exp_m1()],
-            sums: Box::new([Sums::default(); STRETCH]),
-        }
+        Self { rate, slope, sums: Box::new([Sums::default(); STRETCH]) }
     }
 }
 
@@ -84,96 +79,107 @@ impl Kernel {
         if matches!(self.slope, Slope::None) { 1 } else { STRETCH as u64 }
     }
 
-    /// Plays at most a stretch of rounds, multiplies the weights and adds the losses to `recent`.
-    pub(super) fn play(
+    /// Plays at most a stretch of rounds: multiplies the weights, adds the losses to `recent`, and
+    /// tells `pay` each round's loss. Returns a glance at the losses, which need not be checked.
+    #[inline(always)]
+    pub(super) fn play<S: Simd>(
         &mut self,
+        simd: S,
         rounds: Rounds<'_>,
-        weights: &mut Column,
-        recent: &mut Column,
-        paid: &mut Total,
-    ) {
-        let sums = &mut self.sums[..rounds.count];
-        let state = (weights, recent, &mut *sums);
-        match &self.slope {
-            Slope::None => play(&[0.0], rounds, state),
-            _ if rounds.coins => play(&self.coin_slope, rounds, state),
-            Slope::Cubic(terms) => play(terms, rounds, state),
-            Slope::Quartic(terms) => play(terms, rounds, state),
-            Slope::Quintic(terms) => play(terms, rounds, state),
-            Slope::Octic(terms) => play(terms, rounds, state),
-            Slope::Long(terms) => play(terms, rounds, state),
+        [weights, recent]: [&mut Column; 2],
+        pay: impl FnMut(f64),
+    ) -> Glance<S> {
+        let mut stretch = Stretch {
+            simd,
+            weights: weights.padded_mut(),
+            recent: recent.padded_mut(),
+            unfilled: &mut *self.sums,
+            glance: Glance::new(simd, LossRange::Unit),
+        };
+        match self.slope {
+            Slope::None => stretch.play([0.0], rounds),
+            Slope::Cubic(terms) => stretch.play(terms, rounds),
+            Slope::Quartic(terms) => stretch.play(terms, rounds),
+            Slope::Quintic(terms) => stretch.play(terms, rounds),
+            Slope::Octic(terms) => stretch.play(terms, rounds),
+            Slope::Long(terms) => stretch.play(terms, rounds),
         }
-        vectorised!(simd => pay(simd, sums, paid));
+        let glance = stretch.glance;
+        divide(simd, &self.sums[..rounds.count], pay);
+        glance
     }
 }
 
-/// Adds up the rounds' losses, apart from the sweeps, which would otherwise wait for each division.
+/// Finds the rounds' losses apart from the sweeps, which would otherwise wait for each division.
 #[inline(always)]
-fn pay<S: Simd>(simd: S, sums: &[Sums], paid: &mut Total) {
-    let mut total = *paid;
-    for sums in sums {
-        let (cost, mass) = (
-            Lanes::load_array_ref(simd, &sums.cost).split(),
-            Lanes::load_array_ref(simd, &sums.mass).split(),
-        );
-        let (cost, mass) = (cost.0 + cost.1, mass.0 + mass.1);
-        let both = cost.zip_low(mass) + cost.zip_high(mass);
-        total.add(both[0] / both[1]);
+fn divide<S: Simd>(simd: S, sums: &[Sums], mut pay: impl FnMut(f64)) {
+    let (fours, rest) = sums.as_chunks();
+    for [a, b, c, d] in fours {
+        let costs = sum_each(simd, [&a.cost, &b.cost, &c.cost, &d.cost]);
+        let losses = costs / sum_each(simd, [&a.mass, &b.mass, &c.mass, &d.mass]);
+        losses.as_slice().iter().for_each(|&loss| pay(loss));
     }
-    *paid = total;
+    for Sums { cost, mass } in rest {
+        let both = sum_each(simd, [cost, mass, cost, mass]);
+        pay(both[0] / both[1]);
+    }
 }
 
-fn play<const TERMS: usize>(
-    terms: &[f64; TERMS],
-    mut rounds: Rounds<'_>,
-    (weights, recent, mut sums): (&mut Column, &mut Column, &mut [Sums]),
-) {
-    vectorised!(simd => {
-        let (terms, weights, recent) = (*terms, weights.padded_mut(), recent.padded_mut());
-        // Storing the state costs as much as the arithmetic, so do it once for several rounds.
-        while TERMS == 1 && let Some(rows) = rounds.take_rows::<4>() {
-            play_rows(simd, &terms, rows, rounds.experts, (weights, recent, &mut sums));
-        }
+/// What the rounds of a stretch change.
+struct Stretch<'a, S: Simd> {
+    simd: S,
+    weights: &'a mut [f64],
+    recent: &'a mut [f64],
+    unfilled: &'a mut [Sums],
+    glance: Glance<S>,
+}
+
+impl<S: Simd> Stretch<'_, S> {
+    #[inline(always)]
+    fn play<const TERMS: usize>(&mut self, slope: [f64; TERMS], mut rounds: Rounds<'_>) {
+        // Storing the state costs as much as the arithmetic, so do it once for two rounds.
+
         while let Some(rows) = rounds.take_rows::<2>() {
-            play_rows(simd, &terms, rows, rounds.experts, (weights, recent, &mut sums));
+            self.play_rows(&slope, rows, rounds.experts);
         }
         if let Some(rows) = rounds.take_rows::<1>() {
-            play_rows(simd, &terms, rows, rounds.experts, (weights, recent, &mut sums));
+            self.play_rows(&slope, rows, rounds.experts);
         }
-    });
-}
+    }
 
-/// Plays rounds in one sweep, with the same digits as one by one.
-#[inline(always)]
-fn play_rows<S: Simd, const TERMS: usize, const ROUNDS: usize>(
-    simd: S,
-    terms: &[f64; TERMS],
-    rows: [&[f64]; ROUNDS],
-    experts: usize,
-    (weights, recent, unfilled): (&mut [f64], &mut [f64], &mut &mut [Sums]),
-) {
-    let mut sums = [(Lanes::splat(simd, 0.0), Lanes::splat(simd, 0.0)); ROUNDS];
-    rows.iter().for_each(|row| assert_spans(row, experts));
-    sweep!(simd, experts, [weights, recent], |at| {
-        let (mut weight, mut total) = (at.read(weights, 0.0), at.read(recent, 0.0));
-        if TERMS > 1 && ROUNDS > 1 {
-            at.prefetch(rows[0], ROUNDS, experts);
+    /// Plays rounds in one sweep, with the same digits as one by one.
+    #[inline(always)]
+    fn play_rows<const TERMS: usize, const ROUNDS: usize>(
+        &mut self,
+        slope: &[f64; TERMS],
+        rows: [&[f64]; ROUNDS],
+        experts: usize,
+    ) {
+        let zero = Lanes::splat(self.simd, 0.0);
+        // A glance of the sweep's own stays in a register.
+        let (mut sums, mut glance) =
+            ([(zero, zero); ROUNDS], Glance::new(self.simd, LossRange::Unit));
+        // The next rows, unless they are so long that they would push the state out of the cache.
+        let ahead = if experts > 2048 { 256 } else { (ROUNDS * experts).max(1024) };
+        sweep!(self.simd, experts, |at| {
+            let (mut weight, mut total) = (at.read(self.weights, 0.0), at.read(self.recent, 0.0));
+            for (row, (cost, mass)) in rows.iter().zip(&mut sums) {
+                if ROUNDS > 1 {
+                    at.prefetch(row, ahead);
+                }
+                let loss = at.read(row, 0.0);
+                let weighted = weight * loss;
+                (*cost, *mass, total) = (*cost + weighted, *mass + weight, total + loss);
+                weight = weighted.mul_add(polynomial(slope, loss), weight);
+                glance.see(loss);
+            }
+            at.write(self.weights, weight);
+            at.write(self.recent, total);
+        });
+        self.glance = self.glance.and(glance);
+        let filled = self.unfilled.split_off_mut(..ROUNDS).expect("there are sums for every round");
+        for (filled, (cost, mass)) in filled.iter_mut().zip(sums) {
+            *filled = Sums { cost: cost.to_array(), mass: mass.to_array() };
         }
-        let mut rounds = [(weight, weight); ROUNDS];
-        for (row, (loss, slope)) in rows.iter().zip(&mut rounds) {
-            *loss = at.read(row, 0.0);
-            *slope = polynomial(terms, *loss);
-        }
-        for (&(loss, slope), (cost, mass)) in rounds.iter().zip(&mut sums) {
-            let weighted = weight * loss;
-            (*cost, *mass, total) = (*cost + weighted, *mass + weight, total + loss);
-            weight = weighted.mul_add(slope, weight);
-        }
-        at.write(weights, weight);
-        at.write(recent, total);
-    });
-    let filled = unfilled.split_off_mut(..ROUNDS).expect("there are sums for every round");
-    for (filled, (cost, mass)) in filled.iter_mut().zip(sums) {
-        *filled = Sums { cost: cost.to_array(), mass: mass.to_array() };
     }
 }

@@ -7,6 +7,7 @@ use crate::learner::delegate_learner;
 
 mod adaptive;
 mod certificate;
+mod coin_kernel;
 mod fixed_share;
 mod flipflop;
 mod hedge;

@@ -40,8 +40,8 @@ impl Standings {
         let scores = self.scores.padded_mut();
         let contenders = vectorised!(simd => {
             let mut contenders = fearless_simd::i64x4::splat(simd, 0);
-            sweep!(simd, losses.len(), [scores], |at| {
-                at.prefetch(losses, 1, losses.len());
+            sweep!(simd, losses.len(), |at| {
+                at.prefetch(losses, (2 * losses.len()).max(2048));
                 let score = at.read(scores, 1.0) + (at.read(losses, loss) - loss);
                 at.write(scores, score);
                 contenders -= score.simd_le(0.0).to_vector();
@@ -125,8 +125,8 @@ impl Standings {
         mut update: impl FnMut(Lanes<S>, Lanes<S>) -> Option<Lanes<S>>,
     ) {
         let (scores, weights) = (self.scores.padded_mut(), self.weights.padded_mut());
-        sweep!(simd, losses.len(), [scores, weights], |at| {
-            at.prefetch(losses, 1, losses.len());
+        sweep!(simd, losses.len(), |at| {
+            at.prefetch(losses, (2 * losses.len()).max(2048));
             let excess = at.read(losses, base) - base;
             if let Some(updated) = update(at.read(weights, 0.0), excess) {
                 at.write(weights, updated);

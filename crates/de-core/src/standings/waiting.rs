@@ -10,7 +10,7 @@ impl Standings {
     /// [`catch_up`](Self::catch_up) before anything else, and now and then to keep the digits.
     pub(crate) fn follow(&mut self, losses: &[f64], Outcome { base, .. }: Outcome) {
         let scores = self.scores.padded_mut();
-        vectorised!(simd => sweep!(simd, losses.len(), [scores], |at| {
+        vectorised!(simd => sweep!(simd, losses.len(), |at| {
             at.write(scores, at.read(scores, 0.0) + (at.read(losses, 0.0) - base));
         }));
         self.upkeep = Upkeep::Stale;

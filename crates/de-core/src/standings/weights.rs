@@ -81,7 +81,7 @@ impl Standings {
         let (scores, weights) = (self.scores.padded(), self.weights.padded_mut());
         let total = vectorised!(simd => with_short_exp!(lift.abs(), |terms| {
             let mut total = Lanes::splat(simd, 0.0);
-            sweep!(simd, len, [scores, weights], |at| {
+            sweep!(simd, len, |at| {
                 let exponent = at.read(scores, 0.0).min(2.0 * middle).mul_add(fall, -lift);
                 let weight = at.read(weights, 0.0) * polynomial(terms, exponent);
                 at.write(weights, weight);
@@ -102,7 +102,7 @@ impl Standings {
             let (scores, ln_masses) = (self.scores.padded_mut(), self.ln_masses.padded());
             let weights = self.weights.padded_mut();
             let [mut greatest, mut heaviest] = [Lanes::splat(simd, f64::NEG_INFINITY); 2];
-            sweep!(simd, len, [scores, ln_masses, weights], |at| {
+            sweep!(simd, len, |at| {
                 let score = at.read(scores, lead) - lead;
                 let ln_mass = at.read(ln_masses, f64::NEG_INFINITY);
                 let ln_weight = score.mul_add(-rate, ln_mass);
@@ -121,7 +121,7 @@ impl Standings {
             }
             let (weights, ln_scale) = (self.weights.padded_mut(), self.ln_scale);
             let mut total = Lanes::splat(simd, 0.0);
-            sweep!(simd, len, [weights], |at| {
+            sweep!(simd, len, |at| {
                 let exponent = at.read(weights, f64::NEG_INFINITY) - ln_scale;
                 let (counts, zero) = (exponent.simd_gt(floor), Lanes::splat(simd, 0.0));
                 let weight = if counts.any_true() { counts.select(exp(exponent), zero) } else { zero };
@@ -156,7 +156,7 @@ impl Standings {
         let (ln_scale, total) = (self.ln_scale, self.total_weight);
         vectorised!(simd => {
             let (mut lead, scores) = (Lanes::splat(simd, f64::INFINITY), self.scores.padded());
-            sweep!(simd, recent.len(), [scores, recent.padded()], |at| {
+            sweep!(simd, recent.len(), |at| {
                 lead = lead.min(at.read(scores, f64::INFINITY) + at.read(recent.padded(), 0.0));
             });
             settle(simd, &mut self.scores, recent, lead.reduce_min());

@@ -1,19 +1,22 @@
 use std::ops::{Deref, DerefMut};
 
-use aligned_vec::{AVec, ConstAlign};
+use aligned_vec::{AVec, RuntimeAlign};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::LANES;
 use crate::roster::close_up;
 
 const CACHE_LINE: usize = 64;
+/// A load waits for a store just before it whose address agrees within a page. Long columns all
+/// start on a page, so that in a sweep none trails another, or a caller's long row, by a little.
+const PAGE: usize = 4096;
 
 /// One float for each present expert, aligned and padded so that whole vectors can be read and
 /// written. What the padding holds never matters.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "Vec<f64>")]
 pub(crate) struct Column {
-    storage: AVec<f64, ConstAlign<CACHE_LINE>>,
+    storage: AVec<f64, RuntimeAlign>,
     len: usize,
 }
 
@@ -28,6 +31,9 @@ impl Column {
     /// Changes the length. New entries hold anything.
     pub(crate) fn resize(&mut self, len: usize) {
         if len > self.storage.len() {
+            if self.storage.is_empty() && len * size_of::<f64>() >= PAGE {
+                self.storage = AVec::new(PAGE);
+            }
             self.storage.resize(len.next_multiple_of(LANES), 0.0);
         }
         self.len = len;

@@ -35,6 +35,8 @@ pub fn instruction_set() -> String {
 pub(crate) struct Place<S: Simd> {
     simd: S,
     vector: usize,
+    /// How many vectors the sweep goes through, or has gone through at the row's end.
+    vectors: usize,
     /// How many lanes are inside the row, where that is not all.
     partial: Option<usize>,
 }
@@ -49,7 +51,14 @@ impl<S: Simd> Place<S> {
             let lanes = Lanes::from_fn(self.simd, |lane| rest.get(lane).copied().unwrap_or(0.0));
             return self.pad(lanes, padding);
         }
-        self.pad(Lanes::load_array_ref(self.simd, &vectors[self.vector]), padding)
+        self.pad(Lanes::load_array_ref(self.simd, self.of(vectors)), padding)
+    }
+
+    /// The item here, of a row that has one for each vector.
+    #[inline(always)]
+    pub(crate) fn of<T>(self, items: &[T]) -> &T {
+        // The first check is the same all along a sweep, and it makes the second needless.
+        &items[..self.vectors][self.vector]
     }
 
     /// Puts `padding` in the lanes past the row's end.
@@ -60,11 +69,9 @@ impl<S: Simd> Place<S> {
         numbers.simd_lt(inside as f64).select(lanes, Lanes::splat(self.simd, padding))
     }
 
-    /// While a sweep reads so many rows of a block from `first_row` on, asks for as much of the
-    /// memory that is checked next, so that waiting for it overlaps with the arithmetic.
+    /// Asks for the memory so far ahead of here, so that waiting for it overlaps with arithmetic.
     #[inline(always)]
-    pub(crate) fn prefetch(self, first_row: &[f64], rows: usize, len: usize) {
-        let ahead = (rows.max(2) * len).max(2048) + self.vector * LANES * rows;
+    pub(crate) fn prefetch<C>(self, row: &[C], ahead: usize) {
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = self.simd.level().as_sse2() {
             fearless_simd::kernel!(
@@ -74,45 +81,41 @@ impl<S: Simd> Place<S> {
                     _mm_prefetch::<_MM_HINT_T0>(address.cast());
                 }
             );
-            hint(sse2, first_row.as_ptr().wrapping_add(ahead));
+            hint(sse2, row.as_ptr().wrapping_add(ahead + self.vector * LANES).cast());
         }
     }
 
     /// Writes a whole vector into a [`Column`]'s padded storage.
     #[inline(always)]
     pub(crate) fn write(self, padded: &mut [f64], lanes: Lanes<S>) {
-        lanes.store_array(&mut padded.as_chunks_mut().0[self.vector]);
+        lanes.store_array(&mut padded.as_chunks_mut().0[..self.vectors][self.vector]);
     }
 }
 
-/// Runs the body for each vector's [`Place`] in a row of `len` values. Slices listed in brackets
-/// have their lengths checked once, and not for each vector.
+/// Runs the body for each vector's [`Place`] in a row of `len` values.
 macro_rules! sweep {
-    ($simd:expr, $len:expr, $([$($slice:expr),*],)? |$at:ident| $body:expr) => {{
-        let len = $len;
-        $($($crate::vector::assert_spans($slice, len);)*)?
+    ($simd:expr, $len:expr, |$at:ident| $body:expr) => {
         $crate::vector::for_each_place(
             $simd,
-            len,
+            $len,
             #[inline(always)]
             |$at| $body,
         )
-    }};
+    };
 }
 pub(crate) use sweep;
-
-/// Tells the compiler that a sweep over `len` values stays inside the slice.
-#[inline(always)]
-pub(crate) fn assert_spans(values: &[f64], len: usize) {
-    assert!(len / LANES <= values.len() / LANES);
-}
 
 #[inline(always)]
 pub(crate) fn for_each_place<S: Simd>(simd: S, len: usize, mut step: impl FnMut(Place<S>)) {
     for vector in 0..len / LANES {
-        step(Place { simd, vector, partial: None });
+        step(Place { simd, vector, vectors: len / LANES, partial: None });
     }
     if !len.is_multiple_of(LANES) {
-        step(Place { simd, vector: len / LANES, partial: Some(len % LANES) });
+        step(Place {
+            simd,
+            vector: len / LANES,
+            vectors: len / LANES + 1,
+            partial: Some(len % LANES),
+        });
     }
 }

@@ -1,8 +1,8 @@
 //! Passes over a row that more than one part of the crate needs.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{mask64x4, prelude::*};
 
-use super::{Column, Lanes, assert_spans, exp, sweep, vectorised};
+use super::{Column, LANES, Lanes, exp, sweep, vectorised};
 
 /// The least and the greatest of a row that holds no NaN.
 #[inline(always)]
@@ -24,22 +24,14 @@ pub(crate) fn sum(row: &Column) -> f64 {
     })
 }
 
-/// Adds the rows, in order, to `sums`.
+/// The sums of four vectors, as one. That takes half the work of four sums apart.
 #[inline(always)]
-pub(crate) fn add_rows<S: Simd, const ROWS: usize>(
-    simd: S,
-    sums: &mut Column,
-    rows: [&[f64]; ROWS],
-) {
-    let (len, sums) = (sums.len(), sums.padded_mut());
-    rows.iter().for_each(|row| assert_spans(row, len));
-    sweep!(simd, len, [sums], |at| {
-        let mut sum = at.read(sums, 0.0);
-        for row in rows {
-            sum += at.read(row, 0.0);
-        }
-        at.write(sums, sum);
-    });
+pub(crate) fn sum_each<S: Simd>(simd: S, [a, b, c, d]: [&[f64; LANES]; 4]) -> Lanes<S> {
+    let (a, b) = (Lanes::load_array_ref(simd, a), Lanes::load_array_ref(simd, b));
+    let (c, d) = (Lanes::load_array_ref(simd, c), Lanes::load_array_ref(simd, d));
+    let low = mask64x4::from_bitmask(simd, 0b0011);
+    let (ac, bd) = (low.select(a, c) + a.slide::<2>(c), low.select(b, d) + b.slide::<2>(d));
+    mask64x4::from_bitmask(simd, 0b0101).select(ac, bd) + ac.slide_within_blocks::<1>(bd)
 }
 
 /// Moves `recent`, less `shift`, into `settled`. What is rounded off stays in `recent`, as in
@@ -47,7 +39,7 @@ pub(crate) fn add_rows<S: Simd, const ROWS: usize>(
 #[inline(always)]
 pub(crate) fn settle<S: Simd>(simd: S, settled: &mut Column, recent: &mut Column, shift: f64) {
     let (len, settled, recent) = (settled.len(), settled.padded_mut(), recent.padded_mut());
-    sweep!(simd, len, [settled, recent], |at| {
+    sweep!(simd, len, |at| {
         let (before, term) = (at.read(settled, 0.0), at.read(recent, 0.0) - shift);
         let after = before + term;
         at.write(settled, after);

@@ -1,8 +1,8 @@
 //! The O(K) learners play the weights of the algorithms that they stand for.
 
 use de_core::{
-    Adaptive, AtNight, Coins, ExplicitHedge, FixedShare, FlipFlop, Game, Hedge, Learner, Move,
-    PrintedHpk, Prior, Rate, Stack, Tuning, orderings,
+    Adaptive, AtNight, ExplicitHedge, FixedShare, FlipFlop, Hedge, Learner, PrintedHpk, Prior,
+    Rate, Stack, Tuning, orderings,
 };
 use rand::prelude::*;
 
@@ -135,26 +135,6 @@ fn the_kernel_agrees_with_the_literal_rule_for_ten_thousand_rounds() {
         let ours = play(Hedge::new(Prior::uniform(table[0].len()).unwrap(), rate(eta)), &table).0;
         let expected = literal::streaming(&table, |_, _, _| eta);
         assert_within!(distance(&ours, &expected), 1e-12, "rate {eta}");
-    }
-}
-
-#[test]
-fn coins_play_as_the_same_losses_do() {
-    for (experts, eta) in [(1, 0.1), (5, 0.02), (64, 2.5), (67, 40.0)] {
-        let game = || Game::new(vec![Hedge::new(Prior::uniform(experts).unwrap(), rate(eta))]);
-        let (mut by_coins, mut by_losses) = (game().unwrap(), game().unwrap());
-        let words: Vec<u64> = rng(1).random_iter().take(experts * 5).collect();
-        let (mut coins, mut unread) = (Coins::default(), words.iter());
-        coins.fill(experts, 300, || *unread.next().unwrap());
-        let bits: Vec<f64> =
-            (0..experts * 300).map(|n| (words[n / 64] >> (n % 64) & 1) as f64).collect();
-        assert_eq!(coins.losses(), bits);
-        by_coins.apply(Move::Coins(&coins)).unwrap();
-        by_losses.apply(Move::Losses(&bits)).unwrap();
-        let [a, b] = [&by_coins, &by_losses].map(|game| vec![game.players()[0].weights()]);
-        assert_within!(distance(&a, &b), 1e-12, "{experts} experts");
-        let [a, b] = [by_coins, by_losses].map(|game| game.report(0).ranking_regret.unwrap());
-        assert_within!(a - b, 1e-10, "{experts} experts");
     }
 }
 

@@ -3,6 +3,7 @@
 mod allocation;
 mod battery;
 mod bounds;
+mod coins;
 mod counting;
 mod exactness;
 mod extremes;

@@ -1,9 +1,12 @@
 //! Bad input gets a typed error that carries the values, and changes nothing.
 
 use de_core::{
-    Adaptive, Error, Game, Hedge, LossRange, Move, Order, Player, Prior, Rate, Rule, Setting,
-    Stack, Tuning, orderings,
+    Adaptive, Error, Game, Hedge, Learner, LossRange, Move, Order, Player, Prior, Rate, Rule,
+    Setting, Stack, Tuning, orderings,
 };
+use rand::prelude::*;
+
+use crate::games::rng;
 
 fn hpk() -> Player<Hedge> {
     let prior = Prior::known_order(5, &[vec![0], vec![1, 2]]).unwrap();
@@ -61,16 +64,31 @@ fn the_check_finds_a_bad_loss_in_every_position_and_passes_the_edges() {
 }
 
 #[test]
-fn a_refused_block_keeps_the_rounds_before_the_bad_one() {
-    let mut rows = [0.1, 0.9, 0.3, 0.2, 0.6].repeat(1000);
-    let (mut player, mut expected) = (hpk(), hpk());
-    expected.observe_block(&rows[..5 * 700]).unwrap();
-    rows[5 * 700 + 4] = 2.0;
-    let error = Error::LossOutOfRange { round: 702, expert: 4, loss: 2.0, range: LossRange::Unit };
-    assert_eq!(player.observe_block(&rows), Err(error));
-    assert_eq!((player.weights(), player.loss()), (expected.weights(), expected.loss()));
-    let ragged = Error::WrongLength { round: 703, expected: 5, found: 2 };
-    assert_eq!(player.observe_block(&rows[..7]), Err(ragged));
+fn a_refused_block_keeps_exactly_the_rounds_before_the_bad_one() {
+    let rng = &mut rng(1);
+    for name in ["hpu", "adahedge", "flipflop"].repeat(100) {
+        let experts = rng.random_range(1..40);
+        let setting = Setting { horizon: Some(999), nights: Some(0), ..Setting::new(experts) };
+        let mut player = Player::new(name.parse::<Rule>().unwrap().build(&setting).unwrap());
+        let (mut expected, range) = (player.clone(), player.learner().loss_range());
+        let mut rows = Vec::from_iter((0..300 * experts).map(|_| rng.random()));
+        // These pass, but not at a glance.
+        for edge in [1.0, -0.0] {
+            *rows.choose_mut(rng).unwrap() = edge;
+        }
+        let bad = [f64::NAN, f64::INFINITY, -2e250, 1.0f64.next_up(), -5e-324];
+        let bad = bad.into_iter().filter(|&loss| !range.contains(loss)).choose(rng).unwrap();
+        let cell = rng.random_range(0..rows.len());
+        rows[cell] = bad;
+
+        let error = rows.chunks(experts).find_map(|row| expected.observe(row).err()).unwrap();
+        assert_eq!(expected.rounds(), (cell / experts) as u64);
+        assert_eq!(player.observe_block(&rows).unwrap_err().to_string(), error.to_string());
+        let [ours, expected] = [player, expected].map(|p| serde_json::to_string(&p).unwrap());
+        assert_eq!(ours, expected, "{name}");
+    }
+    let ragged = Error::WrongLength { round: 22, expected: 5, found: 2 };
+    assert_eq!(hpk().observe_block(&[0.5; 102]), Err(ragged));
 }
 
 #[test]

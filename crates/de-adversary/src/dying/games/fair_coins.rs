@@ -2,7 +2,7 @@ use de_core::{Coins, Move, View, bounds};
 use rand::{Rng, SeedableRng};
 
 use super::Built;
-use crate::dying::calendar::block;
+use crate::dying::calendar::coin_block;
 use crate::dying::schedule::Daylight;
 use crate::{Adversary, Deal, Dimensions, Leavers, Parameters, Schedule, Stream};
 
@@ -44,7 +44,7 @@ struct Tosses {
 impl Daylight for Tosses {
     fn rounds(&mut self, view: &View<'_>, _day: usize, left: u64) -> Move<'_> {
         let experts = view.present().len();
-        self.coins.fill(experts, block(left, experts), || self.stream.next_u64());
+        self.coins.fill(experts, coin_block(left, experts), || self.stream.next_u64());
         Move::Coins(&self.coins)
     }
 }

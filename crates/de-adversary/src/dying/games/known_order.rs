@@ -2,7 +2,7 @@ use de_core::{Coins, Expert, Move, Source, View, bounds};
 use rand::Rng;
 
 use super::Built;
-use crate::dying::calendar::{Calendar, Step, block, ends};
+use crate::dying::calendar::{Calendar, Step, coin_block, ends};
 use crate::{Adversary, Deal, Dimensions, ParameterError, Parameters, Stream};
 
 /// The construction of Theorem 4.4, which forces regret of order `sqrt(m T)` even on a learner that
@@ -52,7 +52,11 @@ impl Adversary for KnownOrder {
     }
 
     fn lower_bound(&self) -> Option<f64> {
-        Some(self.calendar().days().map(|length| bounds::fair_coins(length, 2)).sum())
+        // The days have two lengths at most.
+        let mut lengths = Vec::from_iter(self.calendar().days());
+        lengths.sort_unstable();
+        let bound = |days: &[u64]| days.len() as f64 * bounds::fair_coins(days[0], 2);
+        Some(lengths.chunk_by(u64::eq).map(bound).sum())
     }
 }
 
@@ -76,17 +80,8 @@ impl Source for Duels {
             }
             Step::Day { left, .. } => {
                 let experts = view.present().len();
-                // The bit at which the next row starts, and the pair's bits, which may straddle words.
-                let (mut row, mut tossed) = (0, 0_u128);
-                self.coins.fill(experts, block(left, experts), || {
-                    tossed >>= 64;
-                    while row < 64 {
-                        tossed |= 0b11 << row;
-                        row += experts;
-                    }
-                    row -= 64;
-                    self.stream.next_u64() | !(tossed as u64)
-                });
+                self.coins.fill(experts, coin_block(left, experts), || u64::MAX);
+                (0..2).for_each(|slot| self.coins.fill_expert(slot, || self.stream.next_u64()));
                 Some(Move::Coins(&self.coins))
             }
         }

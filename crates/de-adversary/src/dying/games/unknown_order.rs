@@ -2,7 +2,7 @@ use de_core::{Coins, Expert, Move, Source, View, bounds};
 use rand::Rng;
 
 use super::Built;
-use crate::dying::calendar::{Calendar, Step, block};
+use crate::dying::calendar::{Calendar, Step, coin_block};
 use crate::{Adversary, Deal, Dimensions, Parameters, Stream};
 
 /// The construction of Theorem 4.2, which forces regret of order `sqrt(m T ln K)`.
@@ -73,10 +73,11 @@ impl Source for Days {
         }
         // Both halves are cut into the same blocks, so each word meets the same cells again.
         if played < half {
-            self.coins.fill(experts, block(half - played, experts), || self.stream.next_u64());
+            self.coins.fill(experts, coin_block(half - played, experts), || self.stream.next_u64());
         } else if played < 2 * half {
-            self.coins.fill(experts, block(2 * half - played, experts), || !self.replay.next_u64());
-            self.coins.fix(self.winner, false);
+            self.coins
+                .fill(experts, coin_block(2 * half - played, experts), || !self.replay.next_u64());
+            self.coins.fill_expert(self.winner, || 0);
         } else {
             self.coins.fill(experts, 1, || 0);
         }

@@ -1,21 +1,29 @@
 //! Stopping a game at a given round, whatever blocks its source deals.
 
+use std::ops::Range;
+
 use de_core::{Coins, Move, Source, View};
 
 /// A source that runs dry at a chosen round, and then goes on where it stopped.
 pub(super) struct Pausing {
     source: Box<dyn Source>,
     pause: u64,
-    /// A block that spans a pause, and how much of it has been dealt.
-    held: Vec<f64>,
-    dealt: usize,
-    /// Coins stay coins, so that a learner takes the same path and gives the same digits.
-    coins: Option<Coins>,
+    /// A block that spans a pause, and which of its rounds are still to be dealt.
+    held: Block,
+    undealt: Range<usize>,
+    piece: Coins,
+}
+
+/// Coins stay coins, so that a learner takes the same path and gives the same digits.
+enum Block {
+    Losses(Vec<f64>),
+    Coins(Coins),
 }
 
 impl Pausing {
     pub(super) fn new(source: Box<dyn Source>) -> Self {
-        Self { source, pause: 0, held: Vec::new(), dealt: 0, coins: None }
+        let (held, piece) = (Block::Losses(Vec::new()), Coins::default());
+        Self { source, pause: 0, held, undealt: 0..0, piece }
     }
 
     pub(super) fn until(&mut self, round: u64) -> &mut Self {
@@ -27,27 +35,29 @@ impl Pausing {
 impl Source for Pausing {
     fn next_move(&mut self, view: &View<'_>) -> Option<Move<'_>> {
         let experts = view.present().len();
-        let rounds = usize::try_from(self.pause - view.rounds()).unwrap_or(usize::MAX);
-        let room = rounds.saturating_mul(experts);
+        let room = usize::try_from(self.pause - view.rounds()).unwrap_or(usize::MAX);
         if room == 0 {
             return None;
         }
-        if self.dealt == self.held.len() {
-            let (block, are_coins) = match self.source.next_move(view)? {
-                Move::Losses(losses) if losses.len() > room => (losses, false),
-                Move::Coins(coins) if coins.losses().len() > room => (coins.losses(), true),
+        if self.undealt.is_empty() {
+            (self.held, self.undealt) = match self.source.next_move(view)? {
+                Move::Losses(losses) if losses.len() / experts > room => {
+                    (Block::Losses(losses.to_vec()), 0..losses.len() / experts)
+                }
+                Move::Coins(coins) if coins.rounds() > room => {
+                    (Block::Coins(coins.clone()), 0..coins.rounds())
+                }
                 whole => return Some(whole),
             };
-            block.clone_into(&mut self.held);
-            (self.dealt, self.coins) = (0, are_coins.then(Coins::default));
         }
-        let rest = &self.held[self.dealt..];
-        let piece = &rest[..room.min(rest.len())];
-        self.dealt += piece.len();
-        let Some(coins) = &mut self.coins else { return Some(Move::Losses(piece)) };
-        let pack = |losses: &[f64]| losses.iter().rfold(0, |word, &loss| word << 1 | loss as u64);
-        let mut words = piece.chunks(64).map(pack);
-        coins.fill(experts, piece.len() / experts, || words.next().unwrap_or(0));
-        Some(Move::Coins(coins))
+        let (start, end) = (self.undealt.start, self.undealt.start + room.min(self.undealt.len()));
+        self.undealt.start = end;
+        Some(match &self.held {
+            Block::Losses(losses) => Move::Losses(&losses[start * experts..end * experts]),
+            Block::Coins(coins) => {
+                self.piece = coins.slice(start..end);
+                Move::Coins(&self.piece)
+            }
+        })
     }
 }

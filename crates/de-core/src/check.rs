@@ -1,0 +1,108 @@
+//! The check that stands between a caller's losses and a learner.
+
+use std::fmt;
+
+use fearless_simd::{prelude::*, u32x8, u64x4};
+
+use crate::vector::{Lanes, vectorised};
+
+/// The losses that a learner accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LossRange {
+    /// From 0 to 1.
+    Unit,
+    /// Any sign and scale up to 1e250, which leaves room for sums.
+    Any,
+}
+
+impl LossRange {
+    const LARGEST: f64 = 1e250;
+
+    /// Whether the loss is accepted. NaN never is.
+    pub fn contains(self, loss: f64) -> bool {
+        match self {
+            Self::Unit => (0.0..=1.0).contains(&loss),
+            Self::Any => loss.abs() <= Self::LARGEST,
+        }
+    }
+
+    /// The bits of a loss that count, and the most that they may be. Floats from 0 up are ordered
+    /// as their bits are, with NaN and the negative ones above.
+    #[inline(always)]
+    fn mask_and_limit(self) -> (u64, u64) {
+        match self {
+            Self::Unit => (u64::MAX, 1f64.to_bits()),
+            Self::Any => (u64::MAX >> 1, Self::LARGEST.to_bits()),
+        }
+    }
+
+    /// The position of the first loss that is not accepted.
+    #[inline]
+    pub(crate) fn first_outside(self, losses: &[f64]) -> Option<usize> {
+        let (groups, rest) = losses.as_chunks();
+        let is_clear = groups.is_empty()
+            || vectorised!(simd => match self {
+                Self::Unit => Glance::over(simd, Self::Unit, groups).is_clear(),
+                Self::Any => Glance::over(simd, Self::Any, groups).is_clear(),
+            });
+        let (mask, limit) = self.mask_and_limit();
+        let above = |bits: u64| bits | limit.wrapping_sub(bits);
+        let in_doubt = if is_clear { rest } else { losses }.iter();
+        if in_doubt.fold(0, |any, loss| any | above(loss.to_bits() & mask)) >> 63 == 0 {
+            return None;
+        }
+        losses.iter().position(|&loss| !self.contains(loss))
+    }
+}
+
+/// A check that takes one instruction a vector, as it looks only at the upper half of each loss's
+/// bits. It clears no loss outside the range, and all but those next to its limit.
+#[derive(Clone, Copy)]
+pub(crate) struct Glance<S: Simd> {
+    range: LossRange,
+    greatest: u32x8<S>,
+}
+
+impl<S: Simd> Glance<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S, range: LossRange) -> Self {
+        Self { range, greatest: u32x8::splat(simd, 0) }
+    }
+
+    #[inline(always)]
+    fn over(simd: S, range: LossRange, groups: &[[f64; 16]]) -> Self {
+        let mut glances = [Self::new(simd, range); 2];
+        for group in groups {
+            for (vector, losses) in group.as_chunks().0.iter().enumerate() {
+                glances[vector % 2].see(Lanes::load_array_ref(simd, losses));
+            }
+        }
+        glances[0].and(glances[1])
+    }
+
+    #[inline(always)]
+    pub(crate) fn see(&mut self, losses: Lanes<S>) {
+        let bits = losses.to_bits() & self.range.mask_and_limit().0;
+        self.greatest = self.greatest.max(bits.bitcast::<u32x8<S>>());
+    }
+
+    #[inline(always)]
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self { greatest: self.greatest.max(other.greatest), ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_clear(self) -> bool {
+        let upper_halves = self.greatest.bitcast::<u64x4<S>>() >> 32;
+        upper_halves.simd_lt(self.range.mask_and_limit().1 >> 32).all_true()
+    }
+}
+
+impl fmt::Display for LossRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unit => f.write_str("[0, 1]"),
+            Self::Any => write!(f, "[-{0:e}, {0:e}]", Self::LARGEST),
+        }
+    }
+}

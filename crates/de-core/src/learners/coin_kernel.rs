@@ -1,0 +1,92 @@
+//! The Hedge kernel for losses of 0 or 1.
+//!
+//! A weight's factor is 1 or `exp(-rate)`, and is looked up. The total weight falls by
+//! `1 - exp(-rate)` times the weight of the losers, so that fall gives the round's loss.
+
+use fearless_simd::prelude::*;
+
+use crate::coins::{Nibble, NibbleTable};
+use crate::rounds::Cell;
+use crate::vector::{Column, LANES, Lanes, STRETCH, sum_each, sweep};
+use crate::{Rate, Rounds};
+
+#[derive(Clone, Debug)]
+pub(super) struct CoinKernel {
+    factors: NibbleTable,
+    /// The loss for each unit by which the total weight falls, relative to itself.
+    steepness: f64,
+    /// The total weight, lane by lane, before a stretch and after each of its rounds.
+    masses: [[f64; LANES]; STRETCH + LANES],
+}
+
+impl CoinKernel {
+    /// At lower rates the fall has too few digits. At higher ones a stretch is a single round.
+    pub(super) fn suits(rate: Rate) -> bool {
+        (1e-3..=2.5).contains(&rate.get())
+    }
+
+    pub(super) fn new(rate: Rate) -> Self {
+        let kept = (-rate.get()).exp();
+        Self {
+            factors: NibbleTable::new(1.0, kept),
+            steepness: (1.0 - kept).recip(),
+            masses: [[1.0; LANES]; STRETCH + LANES],
+        }
+    }
+
+    /// Plays at most a stretch of rounds: multiplies the weights, adds the losses to `recent`, and
+    /// tells `pay` each round's loss.
+    #[inline(always)]
+    pub(super) fn play<S: Simd>(
+        &mut self,
+        simd: S,
+        rounds: Rounds<'_, Nibble>,
+        [weights, recent]: [&mut Column; 2],
+        mut pay: impl FnMut(f64),
+    ) {
+        Nibble::add_up(simd, rounds, recent.padded_mut());
+        let (mut mass, mut unplayed) = (Lanes::splat(simd, 0.0), rounds);
+        sweep!(simd, weights.len(), |at| mass += at.read(weights.padded(), 0.0));
+        self.masses[0] = mass.to_array();
+        while let Some(rows) = unplayed.take_rows::<4>() {
+            self.play_rows(simd, rows, weights, rounds.count - unplayed.count);
+        }
+        while let Some(rows) = unplayed.take_rows::<1>() {
+            self.play_rows(simd, rows, weights, rounds.count - unplayed.count);
+        }
+
+        let fours = self.masses.as_chunks::<LANES>().0;
+        let (mut losses, mut before) =
+            ([[0.0; LANES]; STRETCH / LANES], sum_each(simd, fours[0].each_ref()));
+        for (losses, four) in losses.iter_mut().zip(&fours[1..=rounds.count.div_ceil(LANES)]) {
+            let next = sum_each(simd, four.each_ref());
+            ((before - before.slide::<1>(next)) / before * self.steepness).store_array(losses);
+            before = next;
+        }
+        losses.as_flattened()[..rounds.count].iter().for_each(|&loss| pay(loss));
+    }
+
+    /// Plays the rounds up to the stretch's round `last` in one sweep.
+    #[inline(always)]
+    fn play_rows<S: Simd, const ROUNDS: usize>(
+        &mut self,
+        simd: S,
+        rows: [&[Nibble]; ROUNDS],
+        weights: &mut Column,
+        last: usize,
+    ) {
+        let (experts, weights) = (weights.len(), weights.padded_mut());
+        let mut masses = [Lanes::splat(simd, 0.0); ROUNDS];
+        sweep!(simd, experts, |at| {
+            let mut weight = at.read(weights, 0.0);
+            for (row, mass) in rows.iter().zip(&mut masses) {
+                weight *= Lanes::load_array_ref(simd, self.factors.get(*at.of(row)));
+                *mass += weight;
+            }
+            at.write(weights, weight);
+        });
+        for (stored, mass) in self.masses[last + 1 - ROUNDS..=last].iter_mut().zip(masses) {
+            *stored = mass.to_array();
+        }
+    }
+}
