@@ -1,8 +1,9 @@
+use de_core::Rate;
 use de_core::bounds::{hedge, ln_factorial, tight_rate};
-use de_core::{ExplicitHedge, Rate, orderings};
 
-use super::sampling::Sampled;
-use super::{Built, Setting, read_rate};
+use super::lattice::{self, ByExpert, Lattice, Set};
+use super::sampling::draw;
+use super::{Built, Setting, finite, read_rate};
 use crate::sleeping::{Guarantee, Law, Learner, Menu, Player, Restricted, Seen};
 use crate::{ParameterError, Parameters, Stream};
 
@@ -10,16 +11,17 @@ use crate::{ParameterError, Parameters, Stream};
 /// Sharma, 2010).
 ///
 /// Under any availability it has Hedge's bound for K! experts, of order `sqrt(T K ln K)`. A round
-/// costs O(K!).
+/// costs O(K 2^s) if s of the experts sleep.
 #[derive(Clone, Debug)]
 pub struct Kleinberg {
-    hedge: Sampled<ExplicitHedge>,
+    hedge: Lattice,
     rate: Rate,
+    stream: Stream,
 }
 
 impl Kleinberg {
     /// The most experts that it takes. They have 40,320 orderings.
-    pub const MAX_EXPERTS: usize = 8;
+    pub const MAX_EXPERTS: usize = lattice::MAX_EXPERTS;
 
     /// Theory suggests [`de_core::bounds::tight_rate`] for ln K!.
     pub fn new(experts: usize, rate: Rate, stream: Stream) -> Result<Self, ParameterError> {
@@ -30,8 +32,12 @@ impl Kleinberg {
             experts,
             rule,
         )?;
-        let hedge = orderings::all(experts).and_then(|all| ExplicitHedge::new(all, rate));
-        Ok(Self { hedge: Sampled::new(hedge.expect("the experts are few"), stream), rate })
+        Ok(Self { hedge: Lattice::new(experts, finite(rate)), rate, stream })
+    }
+
+    fn asleep(&self, menu: &Menu) -> Set {
+        let everyone = (1 << self.hedge.experts()) - 1;
+        menu.awake().iter().fold(everyone, |asleep, expert| asleep & !(1 << expert))
     }
 }
 
@@ -45,12 +51,14 @@ impl Learner for Kleinberg {
     type Feedback = Restricted;
 
     fn choose(&mut self, menu: &mut Menu, action: &mut Vec<usize>) {
-        action.push(menu.awake()[self.hedge.draw(menu.awake()).0]);
+        action.push(draw(&self.hedge.weights(self.asleep(menu)), &mut self.stream));
     }
 
     fn learn(&mut self, menu: &Menu, seen: Seen<'_, Restricted>) {
         if !menu.awake().is_empty() {
-            self.hedge.learn(seen.losses().map(|(_, loss)| loss).enumerate());
+            let mut losses = ByExpert::default();
+            seen.losses().for_each(|(expert, loss)| losses[expert] = loss);
+            self.hedge.learn(self.asleep(menu), &losses);
         }
     }
 

@@ -7,6 +7,7 @@ mod estimates;
 mod ewsa;
 mod fpl;
 mod kleinberg;
+mod lattice;
 mod leader;
 mod noise;
 mod sampling;

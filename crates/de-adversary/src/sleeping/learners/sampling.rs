@@ -6,7 +6,7 @@ use rand::RngExt;
 use crate::Stream;
 
 /// Draws a place in proportion to `weights`.
-fn draw(weights: &[f64], stream: &mut Stream) -> usize {
+pub(super) fn draw(weights: &[f64], stream: &mut Stream) -> usize {
     // Both sums run in the same order, so the point lies below the last: no weight of 0 is ever
     // drawn.
     let point = stream.random::<f64>() * weights.iter().sum::<f64>();

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use de_core::Rate;
+use de_core::{Rate, elementwise};
 
 use super::sampling::AwakeWeights;
 use super::{Built, Setting, finite, read_rate};
@@ -10,13 +10,12 @@ use crate::{ParameterError, Parameters, Stream};
 
 /// Nodes and weights to integrate `exp(-u) f(u)` over u > 0: the trapezoid rule in ln u, good to
 /// 1e-6 here.
-static NODES: LazyLock<[(f64, f64); 34]> = LazyLock::new(|| {
+static NODES: LazyLock<[[f64; NODE_COUNT]; 2]> = LazyLock::new(|| {
     const STEP: f64 = 0.5;
-    std::array::from_fn(|node| {
-        let u = (STEP * node as f64 - 14.0).exp();
-        (u, STEP * u * (-u).exp())
-    })
+    let nodes = std::array::from_fn(|node| (STEP * node as f64 - 14.0).exp());
+    [nodes, nodes.map(|u| STEP * u * (-u).exp())]
 });
+const NODE_COUNT: usize = 34;
 
 /// What [`SleepingExp3`] takes the law of the awake set to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,12 +108,14 @@ impl History {
             Self::Arms(counts) => {
                 // 1 / W is the integral of exp(-uW) over u, and under it the mean over independent
                 // arms is a product.
-                let mut terms = NODES.map(|(_, weight)| weight);
+                let [nodes, mut terms] = *NODES;
                 let others =
                     counts.iter().zip(ratios).enumerate().filter(|&(other, _)| other != arm);
                 for (_, (count, ratio)) in others {
-                    for (term, (u, _)) in terms.iter_mut().zip(&*NODES) {
-                        *term *= 1.0 + count / rounds * ((-u * ratio).exp() - 1.0);
+                    let mut powers = nodes.map(|u| -u * ratio);
+                    elementwise::exp(&mut powers);
+                    for (term, power) in terms.iter_mut().zip(powers) {
+                        *term *= 1.0 + count / rounds * (power - 1.0);
                     }
                 }
                 counts[arm] / rounds * terms.iter().sum::<f64>()
