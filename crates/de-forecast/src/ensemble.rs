@@ -1,12 +1,13 @@
 //! The one loop for delayed forecasts: learn what is due, see who is present, forecast.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 
 use fearless_simd::Simd;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::lesson::{Lesson, Scale};
+use crate::names::Names;
 use crate::passes::{normalise, widened};
 use crate::pool::{Intake, Pool};
 use crate::rules::{AnyCombiner, Combiner};
@@ -23,7 +24,7 @@ use crate::{Error, Expert, Issued, Row, Settings};
 #[serde(remote = "Self")]
 pub struct Ensemble {
     settings: Settings,
-    names: Vec<String>,
+    names: Names,
     combiners: Combiners,
     scale: Scale,
     /// How many steps have left `steps`.
@@ -33,8 +34,6 @@ pub struct Ensemble {
     /// No earlier step has an outcome that is yet to be learned.
     #[serde(skip)]
     first_unlearned: u64,
-    #[serde(skip)]
-    numbers: HashMap<String, Expert>,
     #[serde(skip)]
     spare: Spare,
 }
@@ -75,7 +74,7 @@ impl Ensemble {
     pub fn new(settings: Settings) -> Self {
         Self {
             settings,
-            names: Vec::new(),
+            names: Names::default(),
             combiners: Combiners {
                 shared: settings.rule.build(&settings),
                 by_series: BTreeMap::new(),
@@ -84,7 +83,6 @@ impl Ensemble {
             forgotten: 0,
             steps: VecDeque::new(),
             first_unlearned: 0,
-            numbers: HashMap::new(),
             spare: Spare::default(),
         }
     }
@@ -98,21 +96,19 @@ impl Ensemble {
     /// nothing until it forecasts.
     pub fn expert(&mut self, name: &str) -> Expert {
         self.find(name).unwrap_or_else(|| {
-            self.numbers.insert(name.to_owned(), self.names.len());
-            self.names.push(name.to_owned());
             self.spare.scratch.push(0.0);
-            self.names.len() - 1
+            self.names.push(name.to_owned())
         })
     }
 
     /// The number of the expert with this name, if it has been introduced.
     pub fn find(&self, name: &str) -> Option<Expert> {
-        self.numbers.get(name).copied()
+        self.names.find(name)
     }
 
     /// The experts' names, by number.
     pub fn names(&self) -> &[String] {
-        &self.names
+        self.names.list()
     }
 
     /// The steps that are still remembered, and so can take outcomes. The first of all is 0.
@@ -185,7 +181,7 @@ impl Ensemble {
         let (Spare { step, cases, intake, .. }, settings) = (&mut self.spare, &self.settings);
         let blank = || Case::new(Pool::default(), vec![0.0; settings.rule.notes()]);
         let mut case = cases.pop().unwrap_or_else(blank);
-        let (numbered, known) = ((step.records.len(), row), self.names.len());
+        let (numbered, known) = ((step.records.len(), row), self.names.list().len());
         intake.fill(&mut case.pool, numbered, known, settings.loss)?;
         step.push(row.series, (!case.pool.values.is_empty()).then_some(case));
         Ok(())
@@ -257,11 +253,10 @@ impl Ensemble {
     }
 
     fn is_consistent(&self) -> bool {
-        let (known, rule) = (self.names.len(), self.settings.rule);
+        let (known, rule) = (self.names.list().len(), self.settings.rule);
         let kind = mem::discriminant(&rule.build(&self.settings));
         let mut combiners = self.combiners.by_series.values().chain([&self.combiners.shared]);
-        self.numbers.len() == known
-            && self.forgotten < u64::MAX / 2
+        self.forgotten < u64::MAX / 2
             && self.steps.iter().all(|step| step.is_consistent(known, rule.notes()))
             && combiners.all(|combiner| mem::discriminant(combiner) == kind)
     }
@@ -300,8 +295,7 @@ impl Serialize for Ensemble {
 impl<'de> Deserialize<'de> for Ensemble {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut ensemble = Self::deserialize(deserializer)?;
-        ensemble.numbers = ensemble.names.iter().cloned().zip(0..).collect();
-        ensemble.spare.scratch = vec![0.0; ensemble.names.len()];
+        ensemble.spare.scratch = vec![0.0; ensemble.names().len()];
         Some(ensemble)
             .filter(Self::is_consistent)
             .ok_or_else(|| de::Error::custom("the parts of the stored ensemble do not match"))

@@ -39,6 +39,7 @@ mod interval;
 mod lesson;
 mod loss;
 mod median;
+mod names;
 mod passes;
 mod pool;
 mod rule;

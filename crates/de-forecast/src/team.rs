@@ -78,7 +78,9 @@ impl RollCall {
     fn unite<'a>(&mut self, teams: impl Iterator<Item = &'a Team>) -> &Team {
         let Self { present, list, answered } = self;
         list.clear();
-        for team in teams {
+        // Neighbouring rows that share their list are looked at once.
+        let mut last = std::ptr::null();
+        for team in teams.filter(|team| mem::replace(&mut last, team.as_ptr()) != team.as_ptr()) {
             answered.resize(answered.len().max(team[team.len() - 1] + 1), false);
             list.extend(team.iter().filter(|&&expert| !mem::replace(&mut answered[expert], true)));
         }

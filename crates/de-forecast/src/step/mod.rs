@@ -71,6 +71,7 @@ impl Step {
 
     /// Empties the step, and hands back the cases that it still has.
     #[inline(always)]
+    #[expect(clippy::vec_box, reason = "each is moved to a row and back")]
     pub(crate) fn clear(&mut self, cases: &mut Vec<Box<Case>>) {
         self.names.clear();
         while let Some(record) = self.records.pop() {

@@ -9,7 +9,7 @@ mod words;
 
 pub(crate) use csv_file::{CsvFile, inert};
 pub(crate) use file::{OutputFile, create_dir, write_file};
-pub(crate) use layout::{list, table};
+pub(crate) use layout::{foremost, list, table};
 pub(crate) use paths::check_distinct;
 pub(crate) use terminal::{notice, print, print_json, printable};
 pub(crate) use words::{count, number};

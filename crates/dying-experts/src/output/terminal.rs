@@ -49,7 +49,12 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 fn printable_lines(text: impl Display) -> String {
-    text.to_string().lines().map(|line| printable(line) + "\n").collect()
+    let text = text.to_string();
+    // With no early exit, the search is vectorised.
+    if text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n')) {
+        return if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" };
+    }
+    text.lines().map(|line| printable(line) + "\n").collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Parsed rows, stored flat.
 
+use std::ops::Range;
+
 use super::Time;
 
 /// Consecutive rows.
@@ -30,6 +32,11 @@ impl Block {
         (0..self.len()).map(|index| self.row(index))
     }
 
+    /// The [`Row::numbers`] of these rows, end to end.
+    pub(crate) fn numbers(&self, rows: Range<usize>) -> &[f64] {
+        &self.numbers[rows.start * self.shape.0..rows.end * self.shape.0]
+    }
+
     /// Empties the block and keeps its memory.
     pub(super) fn reset(&mut self, shape: (usize, usize)) {
         self.shape = shape;
@@ -40,20 +47,22 @@ impl Block {
         self.lines.clear();
     }
 
-    pub(super) fn store(&mut self, text: &str) -> (usize, usize) {
-        self.text.push_str(text);
-        (self.text.len() - text.len(), self.text.len())
-    }
-
     pub(super) fn push(&mut self, row: Row) {
         self.numbers.extend(row.numbers());
         for slot in 0..self.shape.1 {
-            let span = self.store(row.stored(slot));
+            let span = store(&mut self.text, row.stored(slot));
             self.spans.push(span);
         }
         self.times.push(row.time());
         self.lines.push(row.line() - self.first_line);
     }
+}
+
+/// Adds a text to those of a block, and returns its span.
+#[inline]
+pub(super) fn store(texts: &mut String, text: &str) -> (usize, usize) {
+    texts.push_str(text);
+    (texts.len() - text.len(), texts.len())
 }
 
 #[derive(Clone, Copy)]
@@ -84,8 +93,7 @@ impl<'a> Row<'a> {
 
     /// The cells of `Layout::numbers`. A missing value is NaN; an infinite one stays infinite.
     pub(crate) fn numbers(self) -> &'a [f64] {
-        let (width, _) = self.block.shape;
-        &self.block.numbers[self.index * width..][..width]
+        self.block.numbers(self.index..self.index + 1)
     }
 
     fn stored(self, slot: usize) -> &'a str {

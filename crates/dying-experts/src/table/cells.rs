@@ -53,13 +53,13 @@ impl<'a> Cursor<'a> {
         if bytes.len() > MOST_CELL_BYTES {
             return Err(Problem::LongCell);
         }
-        Ok(Cell { bytes, ends_row: self.leave_cell(0).ok_or(Problem::AfterQuote)? })
+        Ok(Cell { bytes, ends_row: self.leave_cell().ok_or(Problem::AfterQuote)? })
     }
 
-    /// If the cell ends after `length` bytes, moves to the next and says whether the row ended.
+    /// If the cell ends here, moves to the next and says whether the row ended.
     #[inline]
-    pub(super) fn leave_cell(&mut self, length: usize) -> Option<bool> {
-        match &self.rest[length..] {
+    pub(super) fn leave_cell(&mut self) -> Option<bool> {
+        match self.rest {
             [first, rest @ ..] if *first == self.separator => {
                 self.rest = rest;
                 return Some(false);
@@ -72,11 +72,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past a row that holds only separators, spaces and empty quotes, if one is next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn skip_blank_row(&mut self) -> bool {
-        if self.rest.first().is_some_and(u8::is_ascii_alphanumeric) {
-            return false;
-        }
+        !matches!(self.rest, [b'"', first, ..] | [first, ..] if first.is_ascii_alphanumeric())
+            && self.skip_empty_cells()
+    }
+
+    fn skip_empty_cells(&mut self) -> bool {
         let mut ahead = self.clone();
         while let Ok(cell) = ahead.cell()
             && cell.text().is_ok_and(str::is_empty)

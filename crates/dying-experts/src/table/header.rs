@@ -1,12 +1,12 @@
 //! Finds the separator and the header, below any title, from the first rows of a file.
 
-use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Read;
 use std::sync::OnceLock;
 
+use compact_str::CompactString;
 use de_core::nearest_name;
-use memchr::{memchr2_iter, memrchr2};
+use memchr::{memchr, memchr2_iter, memrchr2};
 
 use super::cells::Cursor;
 use super::fault::{Fault, Problem, quoted};
@@ -23,8 +23,10 @@ const SAMPLE_CELLS: usize = 100;
 
 pub(super) struct Header {
     pub(super) separator: u8,
-    pub(super) names: Vec<String>,
-    /// Each column with a hash of its name in lower case, sorted, once a name has been asked for.
+    pub(super) names: Vec<CompactString>,
+    /// The columns in the order of their names.
+    pub(super) by_name: Vec<usize>,
+    /// Each column with a hash of its name in lower case, sorted, once a name has been missed.
     index: OnceLock<Vec<(u64, usize)>>,
     /// The length of the text down to the end of the header.
     pub(super) bytes: u64,
@@ -45,8 +47,9 @@ impl Header {
             return Err(Error::input(format_args!("{}: the file is empty", name.display())));
         }
         let (rows, fault) = SEPARATORS
-            .map(|separator| shapes(&sample, separator))
             .into_iter()
+            .filter(|&separator| separator == b',' || memchr(separator, &sample).is_some())
+            .map(|separator| shapes(&sample, separator))
             .max_by_key(|(rows, fault)| {
                 // Under a wrong separator, a wide row is one long cell.
                 let is_telling =
@@ -78,7 +81,7 @@ impl Header {
         let mut names = Vec::new();
         loop {
             let cell = cursor.cell()?;
-            names.push(cell.text()?.to_owned());
+            names.push(CompactString::new(cell.text()?));
             if cell.ends_row {
                 break;
             }
@@ -89,14 +92,18 @@ impl Header {
         {
             return Err(Problem::NoHeader);
         }
-        let mut seen = HashSet::with_capacity(names.len());
-        if let Some(name) = names.iter().find(|&name| !name.is_empty() && !seen.insert(name)) {
+        let mut by_name = Vec::from_iter(0..names.len());
+        // The stable sort is quick on a few ascending runs, which is what numbered names make.
+        by_name.sort_by_key(|&column| &names[column]);
+        let mut neighbours = by_name.windows(2).map(|pair| (&names[pair[0]], &names[pair[1]]));
+        if let Some((name, _)) = neighbours.find(|(name, next)| name == next && !name.is_empty()) {
             return Err(Problem::RepeatedName(quoted(name)));
         }
         let bytes = (sample_bytes - cursor.rest.len()) as u64;
         Ok(Self {
             separator: cursor.separator,
             names,
+            by_name,
             index: OnceLock::new(),
             bytes,
             lines: cursor.lines,
@@ -105,6 +112,12 @@ impl Header {
 
     /// The column of exactly this name, or the only one that has it in another letter case.
     pub(super) fn named(&self, name: &str) -> Option<usize> {
+        let name = Some(name.trim()).filter(|name| !name.is_empty())?;
+        let exact = self.by_name.binary_search_by_key(&name, |&column| &self.names[column]);
+        exact.map(|rank| self.by_name[rank]).ok().or_else(|| self.only_alike(&name.to_lowercase()))
+    }
+
+    fn only_alike(&self, lower: &str) -> Option<usize> {
         let hash = |lower: &str| BuildHasherDefault::<DefaultHasher>::new().hash_one(lower);
         let index = self.index.get_or_init(|| {
             let hashes = self.names.iter().map(|name| hash(&name.to_lowercase()));
@@ -112,21 +125,18 @@ impl Header {
             index.sort_unstable();
             index
         });
-        let lower = Some(name.trim().to_lowercase()).filter(|lower| !lower.is_empty())?;
-        let key = hash(&lower);
+        let key = hash(lower);
         let hits = index[index.partition_point(|hit| hit.0 < key)..].iter();
         let columns = hits.map_while(|&(hash, column)| (hash == key).then_some(column));
-        match &Vec::from_iter(columns.filter(|&c| self.names[c].to_lowercase() == lower))[..] {
-            [only] => Some(*only),
-            alike => alike.iter().copied().find(|&column| self.names[column] == name.trim()),
-        }
+        let mut alike = columns.filter(|&column| self.names[column].to_lowercase() == lower);
+        alike.next().filter(|_| alike.next().is_none())
     }
 
     /// As `named`, or else a message that offers the nearest name.
     pub(super) fn column(&self, name: &str) -> Result<usize, String> {
         self.named(name).ok_or_else(|| {
-            let (nearest, _) =
-                nearest_name(name, self.names.iter().map(String::as_str)).unwrap_or_default();
+            let (nearest, _) = nearest_name(name, self.names.iter().map(CompactString::as_str))
+                .unwrap_or_default();
             format!("there is no column {}; the nearest is {}", quoted(name), quoted(nearest))
         })
     }

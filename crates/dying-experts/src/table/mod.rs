@@ -10,6 +10,7 @@
 mod block;
 mod cells;
 mod chunks;
+mod ends;
 mod fault;
 mod header;
 mod number;
@@ -27,6 +28,8 @@ mod time;
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Once;
+
+use compact_str::CompactString;
 
 pub(crate) use block::{Block, Row};
 pub(crate) use fault::quoted;
@@ -93,8 +96,13 @@ impl Table {
     }
 
     /// The names in the header. A column may have an empty one.
-    pub(crate) fn columns(&self) -> &[String] {
+    pub(crate) fn columns(&self) -> &[CompactString] {
         &self.header.names
+    }
+
+    /// All columns, in the order of their names.
+    pub(crate) fn columns_by_name(&self) -> impl Iterator<Item = usize> {
+        self.header.by_name.iter().copied()
     }
 
     /// The column of time labels.
@@ -102,15 +110,15 @@ impl Table {
         self.time
     }
 
-    /// The named columns that are not the time, ignored or `taken`: the experts.
-    pub(crate) fn other_columns(&self, taken: &[usize]) -> Vec<usize> {
+    /// Whether each column is an expert's: named, and not the time, ignored or `taken`.
+    pub(crate) fn free_columns(&self, taken: &[usize]) -> Vec<bool> {
         let mut free: Vec<bool> = self.columns().iter().map(|name| !name.is_empty()).collect();
         taken
             .iter()
             .chain(&self.ignored)
             .chain([&self.time])
             .for_each(|&column| free[column] = false);
-        (0..free.len()).filter(|&column| free[column]).collect()
+        free
     }
 
     /// The column that the user named after `option`, in any letter case.
@@ -197,7 +205,7 @@ impl Table {
 
     /// The first column, unless the header suggests that this would make an expert of the time.
     fn default_time(&self) -> Result<usize> {
-        let is_time = |name: &String| {
+        let is_time = |name: &str| {
             ["round", "date", "time", "timestamp"]
                 .iter()
                 .any(|word| name.eq_ignore_ascii_case(word))

@@ -56,8 +56,8 @@ impl Decimal {
     }
 }
 
-fn is_missing(text: &str) -> bool {
-    MISSING.iter().any(|marker| marker.eq_ignore_ascii_case(text))
+pub(super) fn is_missing(text: impl AsRef<[u8]>) -> bool {
+    MISSING.iter().any(|marker| marker.as_bytes().eq_ignore_ascii_case(text.as_ref()))
 }
 
 /// Whether `text` is a number under either mark, or a missing value.

@@ -1,11 +1,19 @@
 //! Turns a chunk of text into a block of rows.
 
+use std::iter::repeat_n;
+use std::ops::Range;
+
+use compact_str::CompactString;
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::block::store;
 use super::cells::Cursor;
+use super::ends::Ends;
 use super::fault::{Fault, Problem, quoted};
-use super::number::Numbers;
-use super::plain::leading_number;
+use super::number::{Numbers, is_missing};
+use super::plain::trailing_number;
 use super::time::{DateOrder, Dates, Kind};
-use super::{Block, Layout, Table, Time};
+use super::{Block, Layout, MOST_CELL_BYTES, Table, Time};
 
 const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
@@ -32,9 +40,35 @@ pub(super) struct Parser {
     shape: (usize, usize),
 }
 
+#[derive(Clone, Copy)]
+struct Chunk<'a> {
+    bytes: &'a [u8],
+    /// The same, or nothing if some of it is not UTF-8.
+    text: &'a str,
+}
+
+impl<'a> Chunk<'a> {
+    /// The inside of a cell that has a quote at each end and no other. Any other cell stays whole.
+    #[inline(always)]
+    fn unquoted(self, cell: Range<usize>) -> Range<usize> {
+        match &self.bytes[cell.clone()] {
+            [b'"', inside @ .., b'"'] if !inside.contains(&b'"') => cell.start + 1..cell.end - 1,
+            _ => cell,
+        }
+    }
+
+    /// A cell's text, if it plainly has no quotes or padding to take off.
+    #[inline(always)]
+    fn bare_text(self, cell: Range<usize>) -> Option<&'a str> {
+        let text = self.text.get(cell).filter(|text| text.len() <= MOST_CELL_BYTES)?;
+        let (first, last) = (*text.as_bytes().first()?, text.as_bytes().last()?);
+        (first != b'"' && first.is_ascii_graphic() && last.is_ascii_graphic()).then_some(text)
+    }
+}
+
 impl Parser {
     pub(super) fn new(table: &Table, layout: &Layout, labels: Option<Kind>) -> Self {
-        let unused = |(column, name): (usize, &String)| {
+        let unused = |(column, name): (usize, &CompactString)| {
             if name.is_empty() && column > 0 { Role::Empty } else { Role::Skipped }
         };
         let mut roles: Vec<Role> = table.columns().iter().enumerate().map(unused).collect();
@@ -55,14 +89,21 @@ impl Parser {
 
     /// Fills `block` and returns the lines that the chunk takes. A fault's line is counted from 0.
     pub(super) fn parse(&self, chunk: &[u8], block: &mut Block) -> Result<u64, Fault> {
-        let (mut cursor, mut dates) = (Cursor::new(chunk, self.separator), Dates::new(self.dates));
+        dispatch!(Level::new(), simd => self.rows(simd, chunk, block))
+    }
+
+    #[inline(always)]
+    fn rows(&self, simd: impl Simd, bytes: &[u8], block: &mut Block) -> Result<u64, Fault> {
+        let chunk = Chunk { bytes, text: str::from_utf8(bytes).unwrap_or_default() };
+        let (mut cursor, mut dates) = (Cursor::new(bytes, self.separator), Dates::new(self.dates));
         block.reset(self.shape);
         while !cursor.rest.is_empty() {
             if cursor.skip_blank_row() {
                 continue;
             }
             let line = cursor.lines;
-            self.row(&mut cursor, block).map_err(|(column, problem)| problem.at(line, column))?;
+            self.row(simd, chunk, &mut cursor, block)
+                .map_err(|(column, problem)| problem.at(line, column))?;
             let time = self.time(block, &mut dates);
             block.times.push(time.map_err(|problem| problem.at(line, Some(self.time_column)))?);
             block.lines.push(line);
@@ -71,19 +112,24 @@ impl Parser {
         Ok(cursor.lines)
     }
 
-    fn row(&self, cursor: &mut Cursor, block: &mut Block) -> Result<(), (Option<usize>, Problem)> {
-        let first_number = block.numbers.len();
-        block.numbers.resize(first_number + self.shape.0, f64::NAN);
-        block.spans.resize(block.spans.len() + self.shape.1, (0, 0));
-        let (mut column, mut ended) = (0, false);
-        while !ended {
+    #[inline(always)]
+    fn row<'a>(
+        &self,
+        simd: impl Simd,
+        chunk: Chunk<'a>,
+        cursor: &mut Cursor<'a>,
+        block: &mut Block,
+    ) -> Result<(), (Option<usize>, Problem)> {
+        block.numbers.extend(repeat_n(f64::NAN, self.shape.0));
+        block.spans.extend(repeat_n((0, 0), self.shape.1));
+        let mut column = 0;
+        while !self.bare_cells(simd, chunk, cursor, &mut column, block) {
             let role = self.roles.get(column).copied().unwrap_or(Role::Empty);
-            ended = self.cell(cursor, role, block).map_err(|problem| (Some(column), problem))?;
+            let ended =
+                self.cell(cursor, role, block).map_err(|problem| (Some(column), problem))?;
             column += 1;
-            if !ended && let Some(roles) = self.roles.get(column..) {
-                let count;
-                (count, ended) = self.bare_cells(cursor, roles, &mut block.numbers[first_number..]);
-                column += count;
+            if ended {
+                break;
             }
         }
         if column < self.roles.len() {
@@ -92,36 +138,56 @@ impl Parser {
         Ok(())
     }
 
-    /// Reads on while the cells are empty or bare numbers. Returns how many, and whether the row
-    /// has ended.
-    #[inline(never)]
-    fn bare_cells(
+    /// Reads on while the cells are missing, bare numbers or bare text, perhaps in quotes, and says
+    /// whether the row has ended.
+    #[inline(always)]
+    fn bare_cells<'a>(
         &self,
-        cursor: &mut Cursor,
-        roles: &[Role],
-        numbers: &mut [f64],
-    ) -> (usize, bool) {
-        // A copy can stay in registers.
-        let mut ahead = cursor.clone();
-        let mark = self.numbers.bare_mark(self.separator);
-        let (mut count, mut ended, mut last_length) = (0, false, 0);
-        while !ended && let Some(&Role::Number(slot)) = roles.get(count) {
-            if let Some(ends_row) = ahead.leave_cell(0) {
-                ended = ends_row;
-            } else if let Some((number, length)) = leading_number(ahead.rest, mark, last_length)
-                && let Some(ends_row) = ahead.leave_cell(length)
-            {
-                (numbers[slot as usize], ended, last_length) = (number, ends_row, length);
+        simd: impl Simd,
+        chunk: Chunk<'a>,
+        cursor: &mut Cursor<'a>,
+        column: &mut usize,
+        block: &mut Block,
+    ) -> bool {
+        let (separator, mark) = (self.separator, self.numbers.bare_mark(self.separator));
+        let (bytes, row) = (chunk.bytes, block.len());
+        let Block { numbers, spans, text: texts, .. } = block;
+        let (numbers, spans) =
+            (&mut numbers[row * self.shape.0..], &mut spans[row * self.shape.1..]);
+        let mut start = bytes.len() - cursor.rest.len();
+        let mut ends = Ends::new(simd, bytes, start, separator);
+        while let Some(&role) = self.roles.get(*column)
+            && let Some(end) = ends.next()
+        {
+            let cell = chunk.unquoted(start..end);
+            if cell.is_empty() {
+                // The row began with every cell empty.
+            } else if let Role::Number(slot) = role {
+                match trailing_number(&bytes[..cell.end], cell.len(), mark) {
+                    Some(number) => numbers[slot as usize] = number,
+                    None if is_missing(&bytes[cell]) => {}
+                    None => break,
+                }
             } else {
-                break;
+                match (role, chunk.bare_text(cell)) {
+                    (Role::Text(slot), Some(text)) => spans[slot as usize] = store(texts, text),
+                    (Role::Skipped, Some(_)) => {}
+                    _ => break,
+                }
             }
-            count += 1;
+            *column += 1;
+            if bytes[end] != separator {
+                cursor.rest = &bytes[end..];
+                return cursor.leave_cell() == Some(true);
+            }
+            start = end + 1;
         }
-        *cursor = ahead;
-        (count, ended)
+        cursor.rest = &bytes[start..];
+        false
     }
 
     /// Reads a cell of any form into the row being added, and says whether it ends the row.
+    #[inline(never)]
     fn cell(&self, cursor: &mut Cursor, role: Role, block: &mut Block) -> Result<bool, Problem> {
         let (cell, row) = (cursor.cell()?, block.len());
         match role {
@@ -130,7 +196,8 @@ impl Parser {
                     self.numbers.cell(cell.text()?)?;
             }
             Role::Text(slot) => {
-                block.spans[row * self.shape.1 + slot as usize] = block.store(cell.text()?);
+                block.spans[row * self.shape.1 + slot as usize] =
+                    store(&mut block.text, cell.text()?);
             }
             Role::Empty if !cell.text()?.is_empty() => {
                 return Err(Problem::Unnamed(quoted(cell.text()?)));
@@ -141,6 +208,7 @@ impl Parser {
     }
 
     /// The time of the row that has just been added.
+    #[inline(always)]
     fn time(&self, block: &Block, dates: &mut Dates) -> Result<Time, Problem> {
         let Some(kind) = self.labels else { return Ok(Time::Text) };
         let label = block.row(block.len()).label();

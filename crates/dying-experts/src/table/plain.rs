@@ -1,72 +1,88 @@
 //! The quick way through a bare number such as `-12.345`, which is what nearly every cell holds.
 
-const POWERS_OF_TEN: [u64; 9] =
-    [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+const POWERS_OF_TEN: [f64; 2 * WORD] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+const WORD: usize = 8;
 
-/// So many digits make an integer that an `f64` holds exactly.
-const EXACT_DIGITS: usize = 15;
-
-/// The number at the start of `text`, correctly rounded, and its length. `None` leaves the cell to
-/// the general reader. Without a decimal `mark`, only whole numbers are read.
-///
-/// The length of the number before only says which method to try first.
+/// The number that is the last `length` bytes of `text`, correctly rounded. `None` leaves the cell
+/// to the general reader. Without a decimal `mark`, only whole numbers are read.
 #[inline(always)]
-pub(super) fn leading_number(
-    text: &[u8],
-    mark: Option<u8>,
-    last_length: usize,
-) -> Option<(f64, usize)> {
-    let short = text.first_chunk().filter(|_| last_length <= EXACT_DIGITS);
-    short.and_then(|text| short_number(text, mark)).or_else(|| long_number(text, mark?))
+pub(super) fn trailing_number(text: &[u8], length: usize, mark: Option<u8>) -> Option<f64> {
+    let cell = &text[text.len() - length..];
+    let sign = usize::from(*cell.first()? == b'-');
+    // A digit is never taken for the mark, so '0' stands for none.
+    match short_size(text, length - sign, mark.unwrap_or(b'0')) {
+        Some(size) => Some(size * [1.0, -1.0][sign]),
+        None => long_number(cell, mark?),
+    }
 }
 
-/// With an exact integer and an exact power of ten, one division rounds correctly.
+/// Two words with a mark hold an integer that an `f64` holds exactly, as it does the power of
+/// ten, so one division rounds correctly. Without a mark, only the conversion rounds.
 #[inline(always)]
-fn short_number(text: &[u8; 32], mark: Option<u8>) -> Option<(f64, usize)> {
-    let sign = usize::from(text[0] == b'-');
-    let (mut integer, mut length) = (0, sign);
-    while length < EXACT_DIGITS && text[length].is_ascii_digit() {
-        integer = 10 * integer + u64::from(text[length] - b'0');
-        length += 1;
-    }
-    let (whole_digits, mut decimals) = (length - sign, 0);
-    if Some(text[length]) == mark {
-        let (fraction, digits) = leading_digits(*text[length + 1..].first_chunk()?);
-        integer = integer.wrapping_mul(POWERS_OF_TEN[digits]).wrapping_add(fraction);
-        (decimals, length) = (digits, length + 1 + digits);
-    }
-    let goes_on = matches!(text[length], b'0'..=b'9' | b'e' | b'E');
-    if goes_on || !(1..=EXACT_DIGITS).contains(&(whole_digits + decimals)) {
+fn short_size(text: &[u8], length: usize, mark: u8) -> Option<f64> {
+    let (integer, decimals) = if (1..=WORD).contains(&length) {
+        let word = Word::read(*text.last_chunk()?, length, mark)?;
+        (length > usize::from(word.has_mark)).then_some((word.integer, word.decimals))?
+    } else if (1..=2 * WORD).contains(&length) {
+        let (before, last) = text.split_last_chunk()?;
+        let high = Word::read(*before.last_chunk()?, length - WORD, mark)?;
+        let low = Word::read(*last, WORD, mark).filter(|low| !(low.has_mark & high.has_mark))?;
+        let shift = if low.has_mark { 10_000_000 } else { 100_000_000 };
+        let decimals = if high.has_mark { high.decimals + WORD } else { low.decimals };
+        (high.integer * shift + low.integer, decimals)
+    } else {
         return None;
+    };
+    Some(integer as f64 / POWERS_OF_TEN[decimals])
+}
+
+/// Up to eight bytes that are digits, but for at most one decimal mark.
+struct Word {
+    /// The value without the mark. It is signed, as that converts in one instruction.
+    integer: i64,
+    has_mark: bool,
+    decimals: usize,
+}
+
+impl Word {
+    /// Reads the last `length` of the bytes, all at once.
+    #[inline(always)]
+    fn read(bytes: [u8; WORD], length: usize, mark: u8) -> Option<Self> {
+        const EACH: u64 = u64::from_le_bytes([1; WORD]);
+        let inside = u64::MAX << (8 * (WORD - length));
+        let values = (u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'))) & inside;
+        // Adding 118 sets a byte's top bit if it is above 9. Only a byte that is refused carries.
+        let others = ((values | values.wrapping_add(EACH * 118)) >> 7) & EACH;
+        let first = others & others.wrapping_neg();
+        if values & (others * 0xff) != first * u64::from(mark ^ b'0') {
+            return None;
+        }
+        // The digits before the mark move up into its place.
+        let (digits, before) = (values & !(others * 0xff), others.saturating_sub(1));
+        let digits = (digits & !before) | (digits & before) << 8;
+        // Neighbours merge into pairs, then fours, then all eight.
+        let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+        Some(Self {
+            integer: (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64,
+            has_mark: others != 0,
+            decimals: others.leading_zeros() as usize / 8 % WORD,
+        })
     }
-    // Signed integers convert in one instruction, and setting the sign's bit takes no branch.
-    let size = integer as i64 as f64 / POWERS_OF_TEN[decimals] as i64 as f64;
-    Some((f64::from_bits(size.to_bits() | (sign as u64) << 63), length))
-}
-
-/// The value of the digits with which eight bytes start, and their count, without a branch.
-#[inline(always)]
-fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
-    const EACH: u64 = u64::from_le_bytes([1; 8]);
-    let values = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
-    // Adding 118 sets a byte's top bit if it is above 9. A carry spoils only later bytes.
-    let others = (values | values.wrapping_add(EACH * 118)) & (EACH * 128);
-    let count = others.trailing_zeros() / 8;
-    // With the other bytes shifted out, neighbours merge into pairs, then fours, then all eight.
-    let digits = values.unbounded_shl(64 - 8 * count);
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000 << 32 | 1) >> 32, count as usize)
 }
 
 #[inline(always)]
-fn long_number(text: &[u8], mark: u8) -> Option<(f64, usize)> {
+fn long_number(cell: &[u8], mark: u8) -> Option<f64> {
     if mark == b'.' {
-        return fast_float2::parse_partial(text).ok();
+        return fast_float2::parse(cell).ok();
     }
-    // With the marks swapped, a point in the cell ends the number too early to be accepted.
+    // With the marks swapped, a point in the cell is refused.
     let swap = |byte| if byte == mark || byte == b'.' { byte ^ mark ^ b'.' } else { byte };
-    fast_float2::parse_partial(text.first_chunk::<32>()?.map(swap)).ok()
+    let mut buffer = [0; 32];
+    let swapped = buffer.get_mut(..cell.len())?;
+    swapped.iter_mut().zip(cell).for_each(|(new, &old)| *new = swap(old));
+    fast_float2::parse(swapped).ok()
 }
 
 #[cfg(test)]
@@ -86,10 +102,8 @@ mod tests {
             let length = random.random_range(1..22);
             let cell: String = (0..length).map(|_| alphabet.choose(&mut random).unwrap()).collect();
             for mark in [".", ","] {
-                let text = format!("{};{}", cell.replace('.', mark), "7".repeat(32));
-                let read = leading_number(text.as_bytes(), mark.bytes().next(), 0);
-                let read =
-                    read.filter(|&(_, length)| length == cell.len()).map(|(number, _)| number);
+                let text = format!("{};{}", "7".repeat(16), cell.replace('.', mark));
+                let read = trailing_number(text.as_bytes(), cell.len(), mark.bytes().next());
                 assert_eq!(read.map(f64::to_bits), cell.parse().ok().map(f64::to_bits), "{text}");
             }
         }

@@ -29,7 +29,11 @@ fn open(text: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Table> {
 
 fn read_with(text: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Read> {
     let table = open(text, options)?;
-    let layout = Layout { numbers: table.other_columns(&[]), ..Layout::default() };
+    let free = table.free_columns(&[]);
+    let layout = Layout {
+        numbers: (0..free.len()).filter(|&column| free[column]).collect(),
+        ..Layout::default()
+    };
     let rows = table.read(
         &layout,
         || Ok(Vec::new()),
@@ -41,7 +45,7 @@ fn read_with(text: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Read> {
         },
     )?;
     assert_eq!(table.count_rows()?, rows.len() as u64);
-    let names = layout.numbers.iter().map(|&column| table.columns()[column].clone()).collect();
+    let names = layout.numbers.iter().map(|&column| table.columns()[column].to_string()).collect();
     Ok(Read { names, rows })
 }
 
@@ -227,9 +231,11 @@ fn a_refusal_of_unsorted_rows_is_forgotten() {
 #[test]
 fn written_tables_are_read_back_exactly() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    for _ in 0..40 {
+    let styles = [csv::QuoteStyle::Necessary, csv::QuoteStyle::NonNumeric, csv::QuoteStyle::Always];
+    for _ in 0..120 {
         let mut writer = csv::WriterBuilder::new()
             .delimiter(*b",;\t".choose(&mut random).unwrap())
+            .quote_style(*styles.choose(&mut random).unwrap())
             .terminator(
                 *[csv::Terminator::CRLF, csv::Terminator::Any(b'\n')].choose(&mut random).unwrap(),
             )
@@ -237,13 +243,14 @@ fn written_tables_are_read_back_exactly() {
         writer.write_record(["t", "a", "b", "c"]).unwrap();
         let (mut expected, mut line) = (Vec::new(), 2);
         for _ in 0..30 {
-            let middle = ["", ",", ";", "\"", "\n", "\"\n\"", "é"].choose(&mut random).unwrap();
+            let middle =
+                ["", ",", ";", "\"", "\",", "\n", "\"\n\"", "é"].choose(&mut random).unwrap();
             let label = format!("x{middle}y");
             let cells = [(); 3].map(|()| {
                 let value =
                     (random.random::<f64>() - 0.3) * 10f64.powi(random.random_range(-3..12));
                 match random.random_range(0..6) {
-                    0 => String::new(),
+                    0 => ["", "NA"].choose(&mut random).unwrap().to_string(),
                     1 => format!("{value:e}"),
                     2 => value.to_string(),
                     _ => format!("{value:.*}", random.random_range(0..18)),

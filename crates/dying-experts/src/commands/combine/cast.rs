@@ -1,10 +1,13 @@
 //! What each named model is: an expert, under its own name or another, a benchmark, or left out.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use de_core::nearest_name;
 use de_forecast::Ensemble;
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 use super::InputOptions;
 use crate::error::{Error, Result};
@@ -19,14 +22,16 @@ pub(super) enum Role {
     Excluded,
 }
 
+/// Names in the order of their places. They are shared, as each pass through the files begins with
+/// a copy.
+pub(super) type Experts = Arc<IndexSet<CompactString, RandomState>>;
+
 /// The models that the files have named so far.
 #[derive(Clone, Default)]
 pub(super) struct Cast {
-    /// Shared, as each pass through the files begins with a copy.
-    pub(super) experts: Vec<Arc<str>>,
+    pub(super) experts: Experts,
     pub(super) excluded: Vec<String>,
     roles: HashMap<String, Role>,
-    places: HashMap<Arc<str>, usize>,
     wishes: Vec<Wish>,
 }
 
@@ -123,12 +128,10 @@ impl Cast {
     }
 
     fn expert(&mut self, name: &str) -> Role {
-        Role::Expert(self.places.get(name).copied().unwrap_or_else(|| {
-            let name = Arc::from(name);
-            self.places.insert(Arc::clone(&name), self.experts.len());
-            self.experts.push(name);
-            self.experts.len() - 1
-        }))
+        let known = self.experts.get_index_of(name);
+        Role::Expert(
+            known.unwrap_or_else(|| Arc::make_mut(&mut self.experts).insert_full(name.into()).0),
+        )
     }
 
     /// Refuses a name on the command line that no file has.

@@ -1,6 +1,7 @@
 //! All that the files say about one time label.
 
-use std::collections::HashMap;
+use compact_str::CompactString;
+use foldhash::HashMap;
 
 use crate::table::Time;
 
@@ -55,7 +56,7 @@ pub(super) struct Period {
     entries: Vec<Entry>,
     len: usize,
     /// Empty while the series come in the same order as in the period before.
-    places: HashMap<String, usize>,
+    places: HashMap<CompactString, usize>,
     /// How many `entries` still have the series of the period before, which are distinct.
     distinct: usize,
 }
@@ -121,14 +122,15 @@ impl Period {
 
     fn entry(&mut self, series: &str) -> &mut Entry {
         let len = self.len;
-        if len > 0 && self.entries[len - 1].series == series {
+        if len > 0 && self.entries[len - 1].is_of(series) {
             return &mut self.entries[len - 1];
         }
-        let as_before = len < self.distinct && self.entries[len].series == series;
+        let as_before = len < self.distinct && self.entries[len].is_of(series);
         if !as_before {
             self.distinct = 0;
             let unplaced = self.entries[..len].iter().zip(0..).skip(self.places.len());
-            self.places.extend(unplaced.map(|(entry, place)| (entry.series.clone(), place)));
+            self.places
+                .extend(unplaced.map(|(entry, place)| (entry.series.as_str().into(), place)));
             if let Some(&place) = self.places.get(series) {
                 return &mut self.entries[place];
             }
@@ -172,6 +174,11 @@ impl Entry {
     pub(super) fn origin(&self, cell: usize) -> Origin {
         let source = self.sources.iter().find(|&&(_, end)| cell < end);
         source.unwrap_or(&self.sources[0]).0
+    }
+
+    fn is_of(&self, series: &str) -> bool {
+        // An empty string points nowhere, which makes glibc's AVX-512 comparison take 100 ns.
+        self.series.len() == series.len() && (series.is_empty() || self.series == series)
     }
 
     fn reset(&mut self, series: &str) {

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use compact_str::CompactString;
 use de_forecast::{Comparison, Hindsight, Loss, Rule};
 use serde::Serialize;
 
 use super::State;
-use super::cast::Cast;
 use super::trace::latest_weights;
+use crate::output::foremost;
+
+const MOST_EXPERTS: usize = 30;
 
 #[derive(Serialize)]
 pub(super) struct Report {
@@ -23,14 +26,17 @@ pub(super) struct Report {
     pub(super) comparisons: Vec<Versus>,
     pub(super) best_expert: Option<String>,
     pub(super) hindsight: Option<Best>,
-    /// The heaviest first, and then those who left last.
+    /// The heaviest first, and then those who left last. Only a few, unless all are asked for.
     pub(super) experts: Vec<Member>,
     pub(super) excluded: Vec<String>,
     pub(super) never_present: Vec<String>,
     /// The rows that wait for an outcome, since the last time that has all of its own.
     pub(super) forecasts: Vec<Forecast>,
     #[serde(skip)]
-    pub(super) lists_all: bool,
+    pub(super) expert_count: usize,
+    /// The most lines that a list of experts takes.
+    #[serde(skip)]
+    pub(super) most_listed: usize,
 }
 
 #[derive(Serialize)]
@@ -45,9 +51,9 @@ pub(super) struct Versus {
 
 #[derive(Serialize)]
 pub(super) struct Member {
-    pub(super) name: String,
-    pub(super) first_seen: String,
-    pub(super) last_seen: String,
+    pub(super) name: CompactString,
+    pub(super) first_seen: CompactString,
+    pub(super) last_seen: CompactString,
     pub(super) gaps: u32,
     pub(super) scored_rows: u64,
     pub(super) skill: Option<f64>,
@@ -74,17 +80,17 @@ pub(super) struct Forecast {
 }
 
 impl Report {
+    /// All that the state knows, which is nothing of models that are excluded or never present.
     pub(super) fn new(
         state: &mut State,
         rows: u64,
         hindsight: Option<&Hindsight>,
-        cast: Cast,
         lists_all: bool,
     ) -> Self {
+        let most_listed = if lists_all { usize::MAX } else { MOST_EXPERTS };
         let weights = latest_weights(state);
         let State { ensemble, scorecard, .. } = &*state;
         let (settings, names) = (ensemble.settings(), ensemble.names());
-        let absent = cast.experts.iter().filter(|name| ensemble.find(name).is_none());
         let comparisons = Vec::from_iter(scorecard.baselines().iter().map(Versus::new));
         Self {
             rule: settings.rule,
@@ -98,11 +104,12 @@ impl Report {
             comparisons,
             best_expert: scorecard.best_expert().and_then(|expert| names.get(expert)).cloned(),
             hindsight: hindsight.filter(|h| h.rows() > 0).map(|h| Best::new(h, names)),
-            experts: members(state, &weights),
-            excluded: cast.excluded,
-            never_present: absent.map(|name| name.to_string()).collect(),
+            experts: members(state, &weights, most_listed),
+            excluded: Vec::new(),
+            never_present: Vec::new(),
             forecasts: forecasts(state),
-            lists_all,
+            expert_count: names.len(),
+            most_listed,
         }
     }
 }
@@ -137,7 +144,7 @@ impl Best {
 }
 
 /// `weights` are NaN for the absent.
-fn members(state: &State, weights: &[f64]) -> Vec<Member> {
+fn members(state: &State, weights: &[f64], most: usize) -> Vec<Member> {
     let State { ensemble, scorecard, attendance, .. } = state;
     let (names, skill) = (ensemble.names(), |expert| scorecard.expert(expert).skill());
     let present = (0..names.len()).filter(|&expert| !weights[expert].is_nan());
@@ -154,17 +161,16 @@ fn members(state: &State, weights: &[f64]) -> Vec<Member> {
         _ => Some(format!("not behind in skill, but {} favours others", ensemble.settings().rule)),
     };
 
-    let mut order = Vec::from_iter(0..names.len());
-    order.sort_by(|&a, &b| {
+    let order = foremost(names.len(), most, |a, b| {
         let by_presence = attendance.of(b).last_step.cmp(&attendance.of(a).last_step);
         by_presence.then(weights[b].total_cmp(&weights[a]))
     });
     Vec::from_iter(order.into_iter().map(|expert| {
         let record = attendance.of(expert);
         Member {
-            name: names[expert].clone(),
+            name: names[expert].as_str().into(),
             first_seen: record.first.clone(),
-            last_seen: record.left_after.as_deref().unwrap_or(attendance.latest_label()).to_owned(),
+            last_seen: record.left_after.as_deref().unwrap_or(attendance.latest_label()).into(),
             gaps: record.gaps,
             scored_rows: scorecard.expert(expert).rows,
             skill: skill(expert),

@@ -5,14 +5,13 @@ use std::fmt::{Display, Formatter, Result};
 use super::report::{Report, Versus};
 use crate::output::{count, list, number, printable, table};
 
-const MOST_EXPERTS: usize = 30;
 const MOST_FORECASTS: usize = 12;
 const MOST_NAMES: usize = 8;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let Self { rule, loss, delay, .. } = self;
-        let (rows, experts) = (count(self.rows, "row"), count(self.experts.len() as u64, "expert"));
+        let (rows, experts) = (count(self.rows, "row"), count(self.expert_count as u64, "expert"));
         let (times, scored) = (count(self.times, "time"), count(self.scored_rows, "row"));
         writeln!(f, "Input   {rows}")?;
         writeln!(f, "So far  {times}, {experts}, {scored} scored")?;
@@ -71,8 +70,7 @@ impl Report {
     }
 
     fn members(&self, f: &mut Formatter) -> Result {
-        let most = if self.lists_all { usize::MAX } else { MOST_EXPERTS };
-        let rows = self.experts.iter().take(most).map(|member| {
+        let rows = self.experts.iter().map(|member| {
             vec![
                 printable(&member.name),
                 printable(&member.first_seen),
@@ -87,13 +85,14 @@ impl Report {
         let header =
             ["<Expert", "<first seen", "<last seen", "gaps", "rows", "skill", "weight", "<"];
         table(f, &header, rows)?;
-        if self.experts.len() > most {
-            writeln!(f, "and {} more, which --all-experts lists", self.experts.len() - most)?;
+        let unlisted = self.expert_count - self.experts.len();
+        if unlisted > 0 {
+            writeln!(f, "and {unlisted} more, which --all-experts lists")?;
         }
         for (heading, names) in
             [("Excluded", &self.excluded), ("Never present", &self.never_present)]
         {
-            let mut lines = names.chunks(MOST_NAMES).take(most);
+            let mut lines = names.chunks(MOST_NAMES).take(self.most_listed);
             lines.try_for_each(|names| writeln!(f, "{heading}: {}", list(names, MOST_NAMES)))?;
         }
         Ok(())

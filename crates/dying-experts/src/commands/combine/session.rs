@@ -3,13 +3,14 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
+use compact_str::CompactString;
 use de_forecast::{Expert, Hindsight, Observed, Row};
 
 use super::cast::Cast;
 use super::notices::{Notices, Remark};
 use super::period::{Entry, Period};
 use super::report::Report;
-use super::spellings::Spellings;
+use super::spellings::{Spellings, with_twins};
 use super::state::Day;
 use super::tables::Tables;
 use super::trace::Sample;
@@ -77,12 +78,24 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn report(&mut self, cast: Cast) -> Report {
-        let (mut models, names) = (Spellings::default(), self.state.ensemble.names());
-        names.iter().for_each(|name| self.notices.twins(Remark::TwinModels, name, &mut models));
+        let mut models = Spellings::default();
+        for name in with_twins(self.state.ensemble.names()) {
+            self.notices.twins(Remark::TwinModels, name, &mut models);
+        }
         self.notices.strays(&self.state);
         self.notices.print();
         let hindsight = self.hindsight.as_ref();
-        Report::new(&mut self.state, self.rows, hindsight, cast, self.options.all_experts)
+        // A model that has not forecast in this run may have done so in an earlier one.
+        let is_absent = |&(place, name): &(usize, &CompactString)| {
+            self.numbers.get(place).is_none_or(Option::is_none)
+                && self.state.ensemble.find(name).is_none()
+        };
+        let absent = cast.experts.iter().enumerate().filter(is_absent);
+        let never_present = absent.map(|(_, name)| name.to_string()).collect();
+        let lists_all = self.options.all_experts || self.options.json;
+        let mut report = Report::new(&mut self.state, self.rows, hindsight, lists_all);
+        (report.excluded, report.never_present) = (cast.excluded, never_present);
+        report
     }
 
     /// Puts the outputs in place, and then the state. All are drafted first, so a full disk
@@ -148,7 +161,7 @@ impl<'a> Session<'a> {
             }
             error => Error::input(error),
         })?;
-        attendance.mark(step, &period.label, listed().flat_map(|e| e.models.iter().copied()));
+        attendance.mark(step, &period.label, listed().map(|entry| &entry.models[..]));
 
         let is_full = calendar.len() == ensemble.steps().count();
         let spare = calendar.pop_front_if(|_| is_full).map(|day| (day.label, day.benchmarks));
@@ -197,8 +210,9 @@ impl<'a> Session<'a> {
     fn introduce(&mut self, period: &mut Period, cast: &Cast) {
         let Self { numbers, state: State { ensemble, attendance, .. }, .. } = self;
         numbers.resize(cast.experts.len(), None);
+        let mut newcomers = Vec::new();
         let models = period.entries().iter().flat_map(|entry| &entry.models);
-        let mut newcomers = Vec::from_iter(models.copied().filter(|&m| numbers[m].is_none()));
+        models.filter(|&&model| numbers[model].is_none()).for_each(|&model| newcomers.push(model));
         newcomers.sort_by_key(|&model| &cast.experts[model]);
         for model in newcomers {
             let known = ensemble.names().len();

@@ -10,14 +10,17 @@ use crate::table::{Layout, Row, Table, quoted};
 
 pub(super) struct Sheet {
     pub(super) table: Table,
-    /// The texts are the series, then the model. The numbers are those of `roles`, then the target.
+    /// The texts are the series, then the model. The numbers are those of `experts`, then those of
+    /// `others`, then the target.
     pub(super) layout: Layout,
     pub(super) series: Option<usize>,
     pub(super) target: Option<usize>,
     /// The column of model names, in the long layout.
     pub(super) model: Option<usize>,
-    /// Whose forecasts each column holds. `None` means those of the model that the line names.
-    roles: Vec<Option<Role>>,
+    /// For each column of an expert, its place in the cast.
+    experts: Vec<usize>,
+    /// Whose forecasts the other columns hold. `None` means those of the model that the line names.
+    others: Vec<Option<Role>>,
     number: usize,
     listed: bool,
     loss: Loss,
@@ -31,6 +34,27 @@ pub(super) struct Cells {
     values: Vec<f64>,
     /// How many infinite forecasts have been passed over, and where the first was.
     pub(super) infinite: Option<(u64, Origin)>,
+}
+
+impl Cells {
+    /// Begins a line with these experts' forecasts, unless one needs a closer look. Returns how
+    /// many cells that has dealt with.
+    fn start(&mut self, experts: &[usize], forecasts: &[f64], loss: Loss) -> usize {
+        self.benchmarks.clear();
+        self.models.resize(experts.len(), 0);
+        self.values.resize(experts.len(), 0.0);
+        // There is no branch for absences to mispredict.
+        let (models, values, mut count) = (&mut self.models[..], &mut self.values[..], 0);
+        for (&place, &value) in experts.iter().zip(forecasts) {
+            (models[count], values[count]) = (place, value);
+            count += usize::from(!value.is_nan());
+        }
+        let is_sound = values[..count].iter().fold(true, |all, &value| all & loss.admits(value));
+        let (count, taken) = if is_sound { (count, experts.len()) } else { (0, 0) };
+        self.models.truncate(count);
+        self.values.truncate(count);
+        taken
+    }
 }
 
 impl Sheet {
@@ -67,20 +91,30 @@ impl Sheet {
         }
 
         let is_wide = listed && model.is_none();
-        let mut models =
-            Vec::from_iter(table.other_columns(&taken).into_iter().filter_map(|column| {
-                let name = &table.columns()[column];
-                let role = if is_wide { Some(cast.role(name)) } else { cast.benchmark(name) };
-                role.filter(|&role| role != Role::Excluded).map(|role| (column, Some(role)))
-            }));
+        let columns = table.columns().iter().zip(table.free_columns(&taken));
+        let roles = Vec::from_iter(columns.map(|(name, is_free)| match (is_free, is_wide) {
+            (true, true) => cast.role(name),
+            (true, false) => cast.benchmark(name).unwrap_or(Role::Excluded),
+            (false, _) => Role::Excluded,
+        }));
         // The ensemble numbers newcomers by name, and is fastest on rows in its own order.
-        models.sort_by_key(|&(column, _)| &table.columns()[column]);
-        models.extend(value.map(|column| (column, None)));
-        let (mut numbers, roles): (Vec<usize>, _) = models.into_iter().unzip();
-        numbers.extend(target);
+        let (mut numbers, mut experts, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        for column in table.columns_by_name() {
+            match roles[column] {
+                Role::Expert(place) => {
+                    numbers.push(column);
+                    experts.push(place);
+                }
+                role @ Role::Benchmark(_) => others.push((column, Some(role))),
+                Role::Excluded => {}
+            }
+        }
+        others.extend(value.map(|column| (column, None)));
+        let (columns, others): (Vec<usize>, _) = others.into_iter().unzip();
+        numbers.extend(columns.into_iter().chain(target));
         let texts = series.into_iter().chain(model).collect();
         let layout = Layout { texts, numbers, lasting_times: options.paths().count() > 1 };
-        Ok(Self { table, layout, series, target, model, roles, number, listed, loss })
+        Ok(Self { table, layout, series, target, model, experts, others, number, listed, loss })
     }
 
     pub(super) fn name(&self, column: usize) -> &str {
@@ -97,14 +131,14 @@ impl Sheet {
         let refuse = |column, problem: &dyn std::fmt::Display| {
             self.table.error_at(origin.line, column, problem)
         };
-        cells.benchmarks.clear();
-        cells.models.clear();
-        cells.values.clear();
-        for (slot, &value) in row.numbers()[..self.roles.len()].iter().enumerate() {
+        let (forecasts, outcome) = row.numbers().split_at(self.experts.len() + self.others.len());
+        let taken = cells.start(&self.experts, forecasts, self.loss);
+        for (slot, &value) in forecasts.iter().enumerate().skip(taken) {
             if value.is_nan() {
                 continue;
             }
-            let role = match self.roles[slot] {
+            let expert = self.experts.get(slot).map(|&place| Role::Expert(place));
+            let role = match expert.or_else(|| self.others[slot - self.experts.len()]) {
                 Some(role) => role,
                 None => match row.text(self.layout.texts.len() - 1) {
                     "" => return Err(refuse(self.model, &"the forecast has no model; name it")),
@@ -127,7 +161,7 @@ impl Sheet {
                 }
             }
         }
-        let outcome = row.numbers().get(self.roles.len()).copied().filter(|y| !y.is_nan());
+        let outcome = outcome.first().copied().filter(|y| !y.is_nan());
         if let Some(Err(error)) = outcome.map(|outcome| self.loss.check_outcome(outcome)) {
             let problem = format_args!("{error}; correct it, empty it, or choose another --loss");
             return Err(refuse(self.target, &problem));

@@ -3,22 +3,38 @@
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
+use compact_str::CompactString;
+use foldhash::quality::{FixedState, RandomState};
 use unicode_normalization::UnicodeNormalization;
 
-/// Names so far, by a hash that is blind to letter case, encoding and a final full stop.
+/// Names so far, by their [`key`].
 #[derive(Default)]
-pub(super) struct Spellings(HashMap<u64, String>);
+pub(super) struct Spellings(HashMap<u64, CompactString, RandomState>);
 
 impl Spellings {
-    /// Takes in a name, and returns an earlier one that differs from it only in those ways.
+    /// Takes in a name, and returns an earlier one that is another spelling of it.
     pub(super) fn twin(&mut self, name: &str) -> Option<&str> {
-        let stem = name.trim_end_matches('.');
-        let plain = match stem.is_ascii() {
-            true => stem.to_ascii_lowercase(),
-            false => stem.nfkc().flat_map(char::to_lowercase).collect(),
-        };
-        let first =
-            self.0.entry(self.0.hasher().hash_one(plain)).or_insert_with(|| name.to_owned());
-        (first != name).then_some(first)
+        let first = self.0.entry(key(name)).or_insert_with(|| name.into());
+        (first != name).then_some(first.as_str())
     }
+}
+
+/// Those of many names that have a twin. Sorting finds them sooner than a table of them all.
+pub(super) fn with_twins(names: &[String]) -> Vec<&str> {
+    let mut keys = Vec::from_iter(names.iter().map(|name| key(name)).zip(0..));
+    keys.sort_unstable_by_key(|&(key, _)| key);
+    let groups = keys.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1);
+    let mut places: Vec<usize> = groups.flatten().map(|&(_, place)| place).collect();
+    places.sort_unstable();
+    places.into_iter().map(|place| &*names[place]).collect()
+}
+
+/// A hash that is blind to letter case, encoding and a final full stop.
+fn key(name: &str) -> u64 {
+    let stem = name.trim_end_matches('.');
+    let plain = match stem.is_ascii() {
+        true => CompactString::new(stem).to_ascii_lowercase(),
+        false => stem.nfkc().flat_map(char::to_lowercase).collect(),
+    };
+    FixedState::default().hash_one(plain)
 }

@@ -1,10 +1,10 @@
 //! The files of `--output` and `--weights`.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use de_forecast::Ensemble;
 
+use super::cast::Experts;
 use super::earlier::Earlier;
 use super::period::{Entry, Period};
 use super::{Inputs, OutputOptions};
@@ -16,7 +16,7 @@ pub(super) struct Tables {
     forecasts: Option<(CsvFile, Earlier)>,
     weights: Option<(CsvFile, Earlier)>,
     /// The models that head the columns of weights. The long layout has none.
-    columns: Option<Vec<Arc<str>>>,
+    columns: Option<Experts>,
     /// For each of the ensemble's experts so far, its column if it has one.
     places: Vec<Option<usize>>,
     row: Vec<f64>,

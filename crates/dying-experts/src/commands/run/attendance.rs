@@ -53,6 +53,19 @@ impl Attendance {
         self.present_slots.iter().map(|&slot| row[slot])
     }
 
+    /// The same for many rows, end to end.
+    pub(super) fn gather<'a>(&self, rows: &'a [f64], buffer: &'a mut Vec<f64>) -> &'a [f64] {
+        let (width, present) = (self.experts.len(), self.present.len());
+        if present == width && self.present_slots.is_sorted() {
+            return rows;
+        }
+        buffer.resize(rows.len() / width * present, 0.0);
+        for (losses, row) in buffer.chunks_exact_mut(present).zip(rows.chunks_exact(width)) {
+            losses.iter_mut().zip(self.losses(row)).for_each(|(out, loss)| *out = loss);
+        }
+        buffer
+    }
+
     /// Whether exactly the present experts have values in `row`.
     pub(super) fn fits(&self, row: &[f64]) -> bool {
         let absent = row.iter().filter(|loss| loss.is_nan()).count();

@@ -23,8 +23,8 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub(super) fn new(args: &'a Args, table: &'a Table) -> Result<Self> {
         let rule = args.rule;
-        let mut numbers = table.other_columns(&[]);
-        numbers.sort_unstable_by_key(|&column| &table.columns()[column]);
+        let free = table.free_columns(&[]);
+        let numbers = Vec::from_iter(table.columns_by_name().filter(|&column| free[column]));
         if numbers.is_empty() {
             return Err(table.error("no column is left for an expert"));
         }

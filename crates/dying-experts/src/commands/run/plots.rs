@@ -81,7 +81,7 @@ impl Plots {
     pub(super) fn finish(self, plan: &Plan, game: &Game, names: &[&str]) -> Result<()> {
         let stride = self.samples.stride();
         let samples = self.samples.finish(Sample::of(&self.latest, game));
-        let time = &plan.table.columns()[plan.table.time_column()];
+        let time = plan.table.columns()[plan.table.time_column()].as_str();
         let rounds = samples.iter().map(|sample| &sample.round);
         let axis = if self.latest.label.is_empty() {
             Axis::linear(time)

@@ -6,7 +6,7 @@ use super::summary::Summary;
 use crate::output::{count, list, number, printable, table};
 
 /// The experts that are listed. `--json` has them all.
-const MOST_LISTED: usize = 12;
+pub(super) const MOST_LISTED: usize = 12;
 
 pub(super) struct Report<'a>(pub(super) &'a Summary<'a>);
 
@@ -93,8 +93,8 @@ impl Report<'_> {
     }
 
     fn standings(&self, f: &mut Formatter) -> Result {
-        let (listed, rest) = self.0.standings.split_at(self.0.standings.len().min(MOST_LISTED));
-        let rows = listed.iter().map(|standing| {
+        let Summary { standings, experts, .. } = self.0;
+        let rows = standings.iter().map(|standing| {
             vec![
                 printable(standing.name),
                 standing.weight.map_or("absent".to_owned(), |weight| format!("{weight:.4}")),
@@ -104,8 +104,8 @@ impl Report<'_> {
             ]
         });
         table(f, &["<Expert", "next weight", "rounds", "mean loss", "regret to it"], rows)?;
-        if !rest.is_empty() {
-            writeln!(f, "and {} more, which --json lists", rest.len())?;
+        if *experts > standings.len() {
+            writeln!(f, "and {} more, which --json lists", experts - standings.len())?;
         }
         Ok(())
     }

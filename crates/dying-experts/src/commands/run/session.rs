@@ -98,12 +98,9 @@ impl<'a> Session<'a> {
     /// Plays rows in all of which the same experts are present.
     fn play(&mut self, block: &Block, rows: Range<usize>) -> Result<()> {
         let Some(game) = self.game.as_mut().filter(|_| !rows.is_empty()) else { return Ok(()) };
-        self.losses.clear();
-        for index in rows.clone() {
-            self.losses.extend(self.attendance.losses(block.row(index).numbers()));
-        }
+        let losses = self.attendance.gather(block.numbers(rows.clone()), &mut self.losses);
         let before = game.view().rounds();
-        game.apply(Move::Losses(&self.losses)).map_err(|refusal| {
+        game.apply(Move::Losses(losses)).map_err(|refusal| {
             let accepted = (game.view().rounds() - before) as usize;
             self.plan.explain(refusal, &self.attendance, block.row(rows.start + accepted).line())
         })

@@ -4,6 +4,8 @@ use de_core::{Game, Guarantee, Rule};
 use serde::Serialize;
 
 use super::plan::Plan;
+use super::report::MOST_LISTED;
+use crate::output::foremost;
 
 #[derive(Serialize)]
 pub(super) struct Summary<'a> {
@@ -25,7 +27,7 @@ pub(super) struct Summary<'a> {
     pub(super) classical_regret: Option<f64>,
     pub(super) expert_regret: f64,
     pub(super) expert_regret_bound: Option<f64>,
-    /// The heaviest first, then the absent.
+    /// The heaviest first, then the absent. Without `--json`, only those that are listed.
     pub(super) standings: Vec<Standing<'a>>,
     /// The first label and the last.
     #[serde(skip)]
@@ -46,20 +48,22 @@ impl<'a> Summary<'a> {
     /// What the game knows. `names` and `rounds` are by expert.
     pub(super) fn new(plan: &Plan, game: &Game, names: &[&'a str], rounds: &[u64]) -> Self {
         let (player, hindsight, report) = (&game.players()[0], game.hindsight(), game.report(0));
-        let standing = |(expert, loss)| Standing {
+        let mut weights = vec![None; names.len()];
+        for (&expert, weight) in player.present().iter().zip(player.weights()) {
+            weights[expert] = Some(weight);
+        }
+        let (losses, regrets) = (hindsight.expert_losses(), &report.expert_regrets);
+        let rank = |expert: usize| weights[expert].unwrap_or(-1.0);
+        let order = |a, b| rank(b).total_cmp(&rank(a)).then(regrets[b].total_cmp(&regrets[a]));
+        let most = if plan.args.json { usize::MAX } else { MOST_LISTED };
+        let standing = |expert: usize| Standing {
             name: names[expert],
             rounds: rounds[expert],
-            loss,
-            regret: report.expert_regrets[expert],
-            weight: None,
+            loss: losses[expert],
+            regret: regrets[expert],
+            weight: weights[expert],
         };
-        let mut standings: Vec<Standing> =
-            (0usize..).zip(hindsight.expert_losses()).map(standing).collect();
-        for (&expert, weight) in player.present().iter().zip(player.weights()) {
-            standings[expert].weight = Some(weight);
-        }
-        let rank = |standing: &Standing| standing.weight.unwrap_or(-1.0);
-        standings.sort_by(|a, b| rank(b).total_cmp(&rank(a)).then(b.regret.total_cmp(&a.regret)));
+        let standings = foremost(names.len(), most, order).into_iter().map(standing).collect();
 
         let (regret_bound, expert_regret_bound) = match report.guarantee {
             Some(Guarantee::Ranking(bound)) => (Some(bound), None),
