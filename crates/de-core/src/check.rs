@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fearless_simd::{prelude::*, u32x8, u64x4};
+use fearless_simd::prelude::*;
 
 use crate::vector::{Lanes, vectorised};
 
@@ -60,21 +60,21 @@ impl LossRange {
 #[derive(Clone, Copy)]
 pub(crate) struct Glance<S: Simd> {
     range: LossRange,
-    greatest: u32x8<S>,
+    greatest: S::u32s,
 }
 
 impl<S: Simd> Glance<S> {
     #[inline(always)]
     pub(crate) fn new(simd: S, range: LossRange) -> Self {
-        Self { range, greatest: u32x8::splat(simd, 0) }
+        Self { range, greatest: S::u32s::splat(simd, 0) }
     }
 
     #[inline(always)]
     fn over(simd: S, range: LossRange, groups: &[[f64; 16]]) -> Self {
         let mut glances = [Self::new(simd, range); 2];
         for group in groups {
-            for (vector, losses) in group.as_chunks().0.iter().enumerate() {
-                glances[vector % 2].see(Lanes::load_array_ref(simd, losses));
+            for (vector, losses) in group.chunks_exact(S::f64s::LEN).enumerate() {
+                glances[vector % 2].see(S::f64s::from_slice(simd, losses));
             }
         }
         glances[0].and(glances[1])
@@ -83,7 +83,7 @@ impl<S: Simd> Glance<S> {
     #[inline(always)]
     pub(crate) fn see(&mut self, losses: Lanes<S>) {
         let bits = losses.to_bits() & self.range.mask_and_limit().0;
-        self.greatest = self.greatest.max(bits.bitcast::<u32x8<S>>());
+        self.greatest = self.greatest.max(bits.bitcast::<S::u32s>());
     }
 
     #[inline(always)]
@@ -93,7 +93,7 @@ impl<S: Simd> Glance<S> {
 
     #[inline(always)]
     pub(crate) fn is_clear(self) -> bool {
-        let upper_halves = self.greatest.bitcast::<u64x4<S>>() >> 32;
+        let upper_halves = self.greatest.bitcast::<S::u64s>() >> 32;
         upper_halves.simd_lt(self.range.mask_and_limit().1 >> 32).all_true()
     }
 }

@@ -5,7 +5,7 @@ use fearless_simd::{prelude::*, u8x16, u8x32, u64x2};
 
 use crate::Rounds;
 use crate::rounds::Cell;
-use crate::vector::{LANES, vectorised};
+use crate::vector::vectorised;
 
 /// Rows of losses that are each 0 or 1, drawn 64 to a word. They need no check, and
 /// [`Hedge`](crate::Hedge) plays them as they are, without an exponential.
@@ -23,6 +23,7 @@ pub struct Coins {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Nibble(u8);
 
+pub(crate) const FOUR: usize = 4;
 /// The nibbles in a word, which are drawn and counted together.
 const GROUP: usize = 16;
 
@@ -30,15 +31,15 @@ const GROUP: usize = 16;
 /// which spares a check, and it starts on a cache line, so that no vector straddles two.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
-pub(crate) struct NibbleTable([f64; 256 + LANES]);
+pub(crate) struct NibbleTable([f64; 256 + FOUR]);
 
 static LOSSES: NibbleTable = NibbleTable::new(0.0, 1.0);
 
 impl NibbleTable {
     pub(crate) const fn new(for_0: f64, for_1: f64) -> Self {
-        let (mut table, mut cell) = ([for_0; 256 + LANES], 0);
-        while cell < 16 * LANES {
-            if (cell / LANES) >> (cell % LANES) & 1 == 1 {
+        let (mut table, mut cell) = ([for_0; 256 + FOUR], 0);
+        while cell < 16 * FOUR {
+            if (cell / FOUR) >> (cell % FOUR) & 1 == 1 {
                 table[cell] = for_1;
             }
             cell += 1;
@@ -47,7 +48,7 @@ impl NibbleTable {
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self, nibble: Nibble) -> &[f64; LANES] {
+    pub(crate) fn get(&self, nibble: Nibble) -> &[f64; FOUR] {
         self.0[usize::from(nibble.0)..].first_chunk().expect("the table goes on past any byte")
     }
 }
@@ -55,20 +56,19 @@ impl NibbleTable {
 impl Nibble {
     #[inline(always)]
     fn set(&mut self, lane: usize, lose: bool) {
-        let bit = (LANES as u8) << lane;
+        let bit = (FOUR as u8) << lane;
         self.0 = self.0 & !bit | (bit * u8::from(lose));
     }
 }
 
 impl Cell for Nibble {
-    const LOSSES: usize = LANES;
+    const LOSSES: usize = FOUR;
 
     /// Counts in bytes, for a group of nibbles at a time.
     #[inline(always)]
     fn add_up<S: Simd>(simd: S, rounds: Rounds<'_, Self>, sums: &mut [f64]) {
-        let (width, sums) = (rounds.width(), sums.as_chunks_mut::<LANES>().0);
-        let bits =
-            |lane: usize| u8x32::from_fn(simd, |byte| (LANES as u8) << (lane + byte / GROUP));
+        let (width, sums) = (rounds.width(), sums.as_chunks_mut::<FOUR>().0);
+        let bits = |lane: usize| u8x32::from_fn(simd, |byte| (FOUR as u8) << (lane + byte / GROUP));
         let (bits, mut counts) = ([bits(0), bits(2)], [u8x32::splat(simd, 0); 2]);
         for (group, sums) in sums[..width].chunks_mut(GROUP).enumerate() {
             counts.fill(u8x32::splat(simd, 0));
@@ -117,7 +117,7 @@ impl Coins {
         for rows in self.nibbles[..width * self.rounds].chunks_mut(64 * width) {
             let mut bits = word();
             for row in rows.chunks_exact_mut(width) {
-                row[slot / LANES].set(slot % LANES, bits & 1 == 1);
+                row[slot / FOUR].set(slot % FOUR, bits & 1 == 1);
                 bits >>= 1;
             }
         }
@@ -148,7 +148,7 @@ impl Coins {
 
     pub(crate) fn unpacked(&self) -> Rounds<'_> {
         let cells = self.losses.get_or_init(|| {
-            let mut losses = vec![0.0; self.experts * self.rounds + LANES];
+            let mut losses = vec![0.0; self.experts * self.rounds + FOUR];
             // A row's last vector may reach into the next row, which is written after it.
             vectorised!(_ => for round in 0..self.rounds {
                 let row = losses[round * self.experts..].as_chunks_mut().0;

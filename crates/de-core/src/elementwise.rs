@@ -2,35 +2,25 @@
 
 use fearless_simd::prelude::*;
 
-use crate::vector::{self, LANES, Lanes, vectorised};
+use crate::vector::{self, Lanes, splat, sweep, vectorised};
 
 /// Replaces each `x <= 0` by `exp(x)`, to a relative error of 4e-16 times `1 + |x|`. A result
 /// below 1e-160 may become 0.
 pub fn exp(row: &mut [f64]) {
-    vectorised!(simd => map(simd, row, vector::exp));
+    vectorised!(simd => map(simd, row, #[inline(always)] |x| vector::exp(simd, x)));
 }
 
 /// Replaces each `x` by `ln(exp(x) + exp(other))`, for a finite `other`.
 pub fn ln_add_exp(row: &mut [f64], other: f64) {
     vectorised!(simd => {
-        let other = Lanes::splat(simd, other);
-        map(simd, row, #[inline(always)] |x| vector::ln_add_exp(x, other));
+        let other = splat(simd, other);
+        map(simd, row, #[inline(always)] |x| vector::ln_add_exp(simd, x, other));
     });
 }
 
 #[inline(always)]
 fn map<S: Simd>(simd: S, row: &mut [f64], function: impl Fn(Lanes<S>) -> Lanes<S>) {
-    let (vectors, rest) = row.as_chunks_mut::<LANES>();
-    for values in vectors {
-        function(Lanes::load_array_ref(simd, values)).store_array(values);
-    }
-    if !rest.is_empty() {
-        let last = function(Lanes::from_fn(simd, |lane| rest.get(lane).copied().unwrap_or(0.0)));
-        // A copy of unknown length would be a call.
-        for lane in 0..LANES - 1 {
-            rest.get_mut(lane).into_iter().for_each(|value| *value = last[lane]);
-        }
-    }
+    sweep!(simd, row.len(), |at| at.write_within(row, function(at.read(row, 0.0))));
 }
 
 #[cfg(test)]

@@ -3,11 +3,11 @@
 //! A weight's factor is 1 or `exp(-rate)`, and is looked up. The total weight falls by
 //! `1 - exp(-rate)` times the weight of the losers, so that fall gives the round's loss.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f64x4, prelude::*};
 
-use crate::coins::{Nibble, NibbleTable};
+use crate::coins::{FOUR, Nibble, NibbleTable};
 use crate::rounds::Cell;
-use crate::vector::{Column, LANES, Lanes, STRETCH, sum_each, sweep};
+use crate::vector::{Column, STRETCH, sum_each};
 use crate::{Rate, Rounds};
 
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub(super) struct CoinKernel {
     /// The loss for each unit by which the total weight falls, relative to itself.
     steepness: f64,
     /// The total weight, lane by lane, before a stretch and after each of its rounds.
-    masses: [[f64; LANES]; STRETCH + LANES],
+    masses: [[f64; FOUR]; STRETCH + FOUR],
 }
 
 impl CoinKernel {
@@ -30,7 +30,7 @@ impl CoinKernel {
         Self {
             factors: NibbleTable::new(1.0, kept),
             steepness: (1.0 - kept).recip(),
-            masses: [[1.0; LANES]; STRETCH + LANES],
+            masses: [[1.0; FOUR]; STRETCH + FOUR],
         }
     }
 
@@ -45,8 +45,11 @@ impl CoinKernel {
         mut pay: impl FnMut(f64),
     ) {
         Nibble::add_up(simd, rounds, recent.padded_mut());
-        let (mut mass, mut unplayed) = (Lanes::splat(simd, 0.0), rounds);
-        sweep!(simd, weights.len(), |at| mass += at.read(weights.padded(), 0.0));
+        let (mut mass, mut unplayed) = (f64x4::splat(simd, 0.0), rounds);
+        let weights = weights.padded_with_zeros(FOUR).as_chunks_mut().0;
+        for four in &*weights {
+            mass += f64x4::load_array_ref(simd, four);
+        }
         self.masses[0] = mass.to_array();
         while let Some(rows) = unplayed.take_rows::<4>() {
             self.play_rows(simd, rows, weights, rounds.count - unplayed.count);
@@ -55,11 +58,10 @@ impl CoinKernel {
             self.play_rows(simd, rows, weights, rounds.count - unplayed.count);
         }
 
-        let fours = self.masses.as_chunks::<LANES>().0;
-        let (mut losses, mut before) =
-            ([[0.0; LANES]; STRETCH / LANES], sum_each(simd, fours[0].each_ref()));
-        for (losses, four) in losses.iter_mut().zip(&fours[1..=rounds.count.div_ceil(LANES)]) {
-            let next = sum_each(simd, four.each_ref());
+        let fours = self.masses.as_chunks::<FOUR>().0;
+        let (mut losses, mut before) = ([[0.0; FOUR]; STRETCH / FOUR], totals(simd, &fours[0]));
+        for (losses, four) in losses.iter_mut().zip(&fours[1..=rounds.count.div_ceil(FOUR)]) {
+            let next = totals(simd, four);
             ((before - before.slide::<1>(next)) / before * self.steepness).store_array(losses);
             before = next;
         }
@@ -72,21 +74,28 @@ impl CoinKernel {
         &mut self,
         simd: S,
         rows: [&[Nibble]; ROUNDS],
-        weights: &mut Column,
+        weights: &mut [[f64; FOUR]],
         last: usize,
     ) {
-        let (experts, weights) = (weights.len(), weights.padded_mut());
-        let mut masses = [Lanes::splat(simd, 0.0); ROUNDS];
-        sweep!(simd, experts, |at| {
-            let mut weight = at.read(weights, 0.0);
+        let (width, mut masses) = (weights.len(), [f64x4::splat(simd, 0.0); ROUNDS]);
+        for (nibble, four) in weights.iter_mut().enumerate() {
+            let mut weight = f64x4::load_array_ref(simd, four);
             for (row, mass) in rows.iter().zip(&mut masses) {
-                weight *= Lanes::load_array_ref(simd, self.factors.get(*at.of(row)));
+                weight *= f64x4::load_array_ref(simd, self.factors.get(row[..width][nibble]));
                 *mass += weight;
             }
-            at.write(weights, weight);
-        });
+            weight.store_array(four);
+        }
         for (stored, mass) in self.masses[last + 1 - ROUNDS..=last].iter_mut().zip(masses) {
             *stored = mass.to_array();
         }
     }
+}
+
+#[inline(always)]
+fn totals<S: Simd>(simd: S, [a, b, c, d]: &[[f64; FOUR]; FOUR]) -> f64x4<S> {
+    sum_each(
+        simd,
+        [(*a).simd_into(simd), (*b).simd_into(simd), (*c).simd_into(simd), (*d).simd_into(simd)],
+    )
 }

@@ -1,7 +1,7 @@
 use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::vector::{self, Column, Lanes, exp, extremes, sweep, vectorised};
+use crate::vector::{self, Column, exp, extremes, splat, sweep, vectorised};
 use crate::{Error, Guarantee, Learner, LossRange, Prior, Rate, Stint, Turnover, bounds};
 
 /// A baseline: fixed share (Herbster and Warmuth, 1998), renormalised over those present, for
@@ -50,10 +50,10 @@ impl Learner for FixedShare {
         let (len, rate, weights) = (losses.len(), self.rate.finite(), self.weights.padded_mut());
         vectorised!(simd => {
             let (least, _) = extremes(simd, losses);
-            let (mut paid, mut total) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 0.0));
+            let (mut paid, mut total) = (splat(simd, 0.0), splat(simd, 0.0));
             sweep!(simd, len, |at| {
                 let (loss, weight) = (at.read(losses, least), at.read(weights, 0.0));
-                let updated = weight * exp((loss - least) * -rate);
+                let updated = weight * exp(simd, (loss - least) * -rate);
                 (paid, total) = (weight.mul_add(loss, paid), total + updated);
                 at.write(weights, updated);
             });

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::Glance;
 
-use crate::vector::{Column, LANES, Lanes, STRETCH, economised_exp, polynomial, sum_each, sweep};
+use crate::vector::{
+    Column, STRETCH, Unsummed, economised_exp, polynomial, splat, sum_each, sweep,
+};
 use crate::{LossRange, Rate, Rounds};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,10 +25,9 @@ pub(super) struct Kernel {
 
 /// A round's weighted losses and its weights, each summed lane by lane.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
 struct Sums {
-    cost: [f64; LANES],
-    mass: [f64; LANES],
+    cost: Unsummed,
+    mass: Unsummed,
 }
 
 /// The polynomial for which `1 + loss * slope(loss)` is `exp(-rate * loss)`, to 5e-15 and up to a
@@ -115,11 +116,29 @@ impl Kernel {
 fn divide<S: Simd>(simd: S, sums: &[Sums], mut pay: impl FnMut(f64)) {
     let (fours, rest) = sums.as_chunks();
     for [a, b, c, d] in fours {
-        let costs = sum_each(simd, [&a.cost, &b.cost, &c.cost, &d.cost]);
-        let losses = costs / sum_each(simd, [&a.mass, &b.mass, &c.mass, &d.mass]);
+        let costs = sum_each(
+            simd,
+            [
+                a.cost.in_four(simd),
+                b.cost.in_four(simd),
+                c.cost.in_four(simd),
+                d.cost.in_four(simd),
+            ],
+        );
+        let losses = costs
+            / sum_each(
+                simd,
+                [
+                    a.mass.in_four(simd),
+                    b.mass.in_four(simd),
+                    c.mass.in_four(simd),
+                    d.mass.in_four(simd),
+                ],
+            );
         losses.as_slice().iter().for_each(|&loss| pay(loss));
     }
     for Sums { cost, mass } in rest {
+        let (cost, mass) = (cost.in_four(simd), mass.in_four(simd));
         let both = sum_each(simd, [cost, mass, cost, mass]);
         pay(both[0] / both[1]);
     }
@@ -155,7 +174,7 @@ impl<S: Simd> Stretch<'_, S> {
         rows: [&[f64]; ROUNDS],
         experts: usize,
     ) {
-        let zero = Lanes::splat(self.simd, 0.0);
+        let zero = splat(self.simd, 0.0);
         // A glance of the sweep's own stays in a register.
         let (mut sums, mut glance) =
             ([(zero, zero); ROUNDS], Glance::new(self.simd, LossRange::Unit));
@@ -170,7 +189,7 @@ impl<S: Simd> Stretch<'_, S> {
                 let loss = at.read(row, 0.0);
                 let weighted = weight * loss;
                 (*cost, *mass, total) = (*cost + weighted, *mass + weight, total + loss);
-                weight = weighted.mul_add(polynomial(slope, loss), weight);
+                weight = weighted.mul_add(polynomial(self.simd, slope, loss), weight);
                 glance.see(loss);
             }
             at.write(self.weights, weight);
@@ -179,7 +198,8 @@ impl<S: Simd> Stretch<'_, S> {
         self.glance = self.glance.and(glance);
         let filled = self.unfilled.split_off_mut(..ROUNDS).expect("there are sums for every round");
         for (filled, (cost, mass)) in filled.iter_mut().zip(sums) {
-            *filled = Sums { cost: cost.to_array(), mass: mass.to_array() };
+            filled.cost.set::<S>(cost);
+            filled.mass.set::<S>(mass);
         }
     }
 }

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::vector::{Column, Lanes, ln_add_exp, ln_sum_exp, sweep, vectorised};
+use crate::vector::{Column, ln_add_exp, ln_sum_exp, splat, sweep, vectorised};
 use crate::{Rate, Turnover};
 
 /// All there is to know about a night that does not depend on the rate.
@@ -63,10 +63,10 @@ impl HandOver {
         let ln_masses = ln_masses.padded_mut();
         vectorised!(simd => sweep!(simd, self.lags.len(), |at| {
             // Whichever of the two parts has the worse score is discounted by the difference.
-            let (lag, zero) = (at.read(self.lags.padded(), 0.0), Lanes::splat(simd, 0.0));
+            let (lag, zero) = (at.read(self.lags.padded(), 0.0), splat(simd, 0.0));
             let own = lag.max(zero).mul_add(-rate, at.read(ln_masses, 0.0) + ln_kept);
             let gift = lag.min(zero).mul_add(rate, at.read(self.ln_shares.padded(), 0.0) + ln_gift);
-            at.write(ln_masses, ln_add_exp(own, gift));
+            at.write(ln_masses, ln_add_exp(simd, own, gift));
         }));
     }
 

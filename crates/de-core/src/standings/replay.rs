@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::HandOver;
-use crate::vector::{Column, Lanes, sweep, vectorised};
+use crate::vector::{Column, splat, sweep, vectorised};
 use crate::{Error, Rate, Turnover};
 
 const POINTS: usize = 12;
@@ -160,7 +160,7 @@ impl Window {
             let pulls: [f64; POINTS] = std::array::from_fn(|p| alternating(p) / (depth - depths[p]));
             let scale = pulls.iter().sum::<f64>().recip();
             sweep!(simd, len, |at| {
-                let mut sum = Lanes::splat(simd, 0.0);
+                let mut sum = splat(simd, 0.0);
                 for (column, pull) in self.ln_masses.iter().zip(pulls) {
                     sum = at.read(column.padded(), 0.0).mul_add(pull, sum);
                 }

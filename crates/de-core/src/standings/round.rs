@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::Standings;
 use super::weights::{Depth, Upkeep};
-use crate::vector::{Lanes, extremes, polynomial, sweep, vectorised, with_short_exp};
+use crate::vector::{Lanes, extremes, polynomial, splat, sweep, vectorised, with_short_exp};
 
 /// What a round cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +39,7 @@ impl Standings {
     fn play_leader(&mut self, losses: &[f64], loss: f64) -> Outcome {
         let scores = self.scores.padded_mut();
         let contenders = vectorised!(simd => {
-            let mut contenders = fearless_simd::i64x4::splat(simd, 0);
+            let mut contenders = splat(simd, 0.0).simd_lt(0.0).to_vector();
             sweep!(simd, losses.len(), |at| {
                 at.prefetch(losses, (2 * losses.len()).max(2048));
                 let score = at.read(scores, 1.0) + (at.read(losses, loss) - loss);
@@ -64,7 +64,7 @@ impl Standings {
         // Losses count from the round's least, so that a shift of them all costs no digit. But a
         // loss far below the rest, of an expert without weight, would cost the others theirs.
         let base = if reach < 64.0 { least } else { self.least_that_counts(losses) };
-        let (mut paid, mut mixed) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 0.0));
+        let (mut paid, mut mixed) = (splat(simd, 0.0), splat(simd, 0.0));
         let multiplied = with_short_exp!(reach, |terms| {
             self.charge(
                 simd,
@@ -72,7 +72,7 @@ impl Standings {
                 base,
                 #[inline(always)]
                 |weight, excess| {
-                    let updated = weight * polynomial(terms, excess.mul_add(-rate, reach));
+                    let updated = weight * polynomial(simd, terms, excess.mul_add(-rate, reach));
                     (paid, mixed) = (weight.mul_add(excess, paid), mixed + updated);
                     Some(updated)
                 },

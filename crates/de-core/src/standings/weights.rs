@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Standings;
 use crate::Rate;
 use crate::vector::{
-    Column, FLOOR, Lanes, STRETCH, exp, extremes, polynomial, settle, sweep, vectorised,
+    Column, FLOOR, STRETCH, exp, extremes, polynomial, settle, splat, sweep, vectorised,
     with_short_exp,
 };
 
@@ -80,10 +80,10 @@ impl Standings {
         }
         let (scores, weights) = (self.scores.padded(), self.weights.padded_mut());
         let total = vectorised!(simd => with_short_exp!(lift.abs(), |terms| {
-            let mut total = Lanes::splat(simd, 0.0);
+            let mut total = splat(simd, 0.0);
             sweep!(simd, len, |at| {
                 let exponent = at.read(scores, 0.0).min(2.0 * middle).mul_add(fall, -lift);
-                let weight = at.read(weights, 0.0) * polynomial(terms, exponent);
+                let weight = at.read(weights, 0.0) * polynomial(simd, terms, exponent);
                 at.write(weights, weight);
                 total += weight;
             });
@@ -101,7 +101,7 @@ impl Standings {
             let (lead, highest) = extremes(simd, &self.scores);
             let (scores, ln_masses) = (self.scores.padded_mut(), self.ln_masses.padded());
             let weights = self.weights.padded_mut();
-            let [mut greatest, mut heaviest] = [Lanes::splat(simd, f64::NEG_INFINITY); 2];
+            let [mut greatest, mut heaviest] = [splat(simd, f64::NEG_INFINITY); 2];
             sweep!(simd, len, |at| {
                 let score = at.read(scores, lead) - lead;
                 let ln_mass = at.read(ln_masses, f64::NEG_INFINITY);
@@ -120,11 +120,11 @@ impl Standings {
                 return lead;
             }
             let (weights, ln_scale) = (self.weights.padded_mut(), self.ln_scale);
-            let mut total = Lanes::splat(simd, 0.0);
+            let mut total = splat(simd, 0.0);
             sweep!(simd, len, |at| {
                 let exponent = at.read(weights, f64::NEG_INFINITY) - ln_scale;
-                let (counts, zero) = (exponent.simd_gt(floor), Lanes::splat(simd, 0.0));
-                let weight = if counts.any_true() { counts.select(exp(exponent), zero) } else { zero };
+                let (counts, zero) = (exponent.simd_gt(floor), splat(simd, 0.0));
+                let weight = if counts.any_true() { counts.select(exp(simd, exponent), zero) } else { zero };
                 at.write(weights, weight);
                 total += weight;
             });
@@ -155,7 +155,7 @@ impl Standings {
     pub(crate) fn anchor(&mut self, recent: &mut Column) {
         let (ln_scale, total) = (self.ln_scale, self.total_weight);
         vectorised!(simd => {
-            let (mut lead, scores) = (Lanes::splat(simd, f64::INFINITY), self.scores.padded());
+            let (mut lead, scores) = (splat(simd, f64::INFINITY), self.scores.padded());
             sweep!(simd, recent.len(), |at| {
                 lead = lead.min(at.read(scores, f64::INFINITY) + at.read(recent.padded(), 0.0));
             });

@@ -3,7 +3,7 @@ use std::ops::{Deref, DerefMut};
 use aligned_vec::{AVec, RuntimeAlign};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::LANES;
+use super::MOST_LANES;
 use crate::roster::close_up;
 
 const CACHE_LINE: usize = 64;
@@ -34,7 +34,7 @@ impl Column {
             if self.storage.is_empty() && len * size_of::<f64>() >= PAGE {
                 self.storage = AVec::new(PAGE);
             }
-            self.storage.resize(len.next_multiple_of(LANES), 0.0);
+            self.storage.resize(len.next_multiple_of(MOST_LANES), 0.0);
         }
         self.len = len;
     }
@@ -57,6 +57,14 @@ impl Column {
     #[inline(always)]
     pub(crate) fn padded_mut(&mut self) -> &mut [f64] {
         &mut self.storage
+    }
+
+    /// The entries, and zeros up to a multiple of `lanes`.
+    #[inline(always)]
+    pub(crate) fn padded_with_zeros(&mut self, lanes: usize) -> &mut [f64] {
+        let padded = &mut self.storage[..self.len.next_multiple_of(lanes)];
+        padded[self.len..].fill(0.0);
+        padded
     }
 }
 

@@ -4,7 +4,7 @@ use std::f64::consts::{LN_2, LOG2_E};
 
 use fearless_simd::prelude::*;
 
-use super::Lanes;
+use super::{Lanes, splat};
 
 /// The most rounds for which weights are multiplied by polynomials before they are computed
 /// afresh. With errors of up to 5e-15 a round, that keeps them within 1e-12.
@@ -61,6 +61,7 @@ pub(crate) const fn economised_exp<const TERMS: usize>(slope: f64, reach: f64) -
 /// Evaluates a polynomial given lowest power first.
 #[inline(always)]
 pub(crate) fn polynomial<S: Simd, const TERMS: usize>(
+    simd: S,
     terms: &[f64; TERMS],
     x: Lanes<S>,
 ) -> Lanes<S> {
@@ -68,7 +69,7 @@ pub(crate) fn polynomial<S: Simd, const TERMS: usize>(
     let (chains, step) = if TERMS <= 6 { (1, x) } else { (2, x * x) };
     let mut values = [x; 2];
     for power in (0..TERMS).rev() {
-        let (value, term) = (&mut values[power % chains], Lanes::splat(x.simd, terms[power]));
+        let (value, term) = (&mut values[power % chains], splat(simd, terms[power]));
         *value = if power + chains < TERMS { value.mul_add(step, term) } else { term };
     }
     if chains == 1 { values[0] } else { values[1].mul_add(x, values[0]) }
@@ -76,19 +77,19 @@ pub(crate) fn polynomial<S: Simd, const TERMS: usize>(
 
 /// `exp(x)` for `x <= 0`, to a relative error of 4e-16 times `1 + |x|`; 0 below [`FLOOR`].
 #[inline(always)]
-pub(crate) fn exp<S: Simd>(x: Lanes<S>) -> Lanes<S> {
+pub(crate) fn exp<S: Simd>(simd: S, x: Lanes<S>) -> Lanes<S> {
     const TERMS: [f64; 11] = economised_exp(1.0, LN_2 / 2.0);
     // Adding this rounds to a whole number, and leaves that number in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
     let rounded = x.mul_add(LOG2_E, ROUNDER);
-    let fraction = polynomial(&TERMS, (rounded - ROUNDER).mul_add(-LN_2, x));
-    let scaled = Lanes::from_bits(fraction.to_bits() + (rounded.to_bits() << 52));
-    x.simd_gt(FLOOR).select(scaled, Lanes::splat(x.simd, 0.0))
+    let fraction = polynomial(simd, &TERMS, (rounded - ROUNDER).mul_add(-LN_2, x));
+    let scaled = S::f64s::from_bits(fraction.to_bits() + (rounded.to_bits() << 52));
+    x.simd_gt(FLOOR).select(scaled, splat(simd, 0.0))
 }
 
 /// `ln(exp(a) + exp(b))`, where at most one of the two is minus infinity.
 #[inline(always)]
-pub(crate) fn ln_add_exp<S: Simd>(a: Lanes<S>, b: Lanes<S>) -> Lanes<S> {
+pub(crate) fn ln_add_exp<S: Simd>(simd: S, a: Lanes<S>, b: Lanes<S>) -> Lanes<S> {
     // ln(1 + u) = 2 atanh(s) for s = u / (2 + u), and s is at most 1/3.
     const TWICE_ATANH: [f64; 16] = {
         let (mut terms, mut power) = ([0.0; 16], 0);
@@ -98,9 +99,9 @@ pub(crate) fn ln_add_exp<S: Simd>(a: Lanes<S>, b: Lanes<S>) -> Lanes<S> {
         }
         terms
     };
-    let u = exp(-(a - b).abs());
+    let u = exp(simd, -(a - b).abs());
     let s = u / (u + 2.0);
-    s.mul_add(polynomial(&TWICE_ATANH, s * s), a.max(b))
+    s.mul_add(polynomial(simd, &TWICE_ATANH, s * s), a.max(b))
 }
 
 #[cfg(test)]
@@ -111,19 +112,18 @@ mod tests {
     #[test]
     fn exp_agrees_with_the_standard_library() {
         for x in (0..36_999).map(|step| f64::from(step) * -0.01) {
-            let ours = vectorised!(simd => exp(Lanes::splat(simd, x))[0]);
+            let ours = vectorised!(simd => exp(simd, splat(simd, x))[0]);
             assert!((ours / x.exp() - 1.0).abs() <= 4e-16 * (1.0 - x), "exp({x}) = {ours}");
         }
         for (x, expected) in [(0.0, 1.0), (-371.0, 0.0), (-1e300, 0.0), (f64::NEG_INFINITY, 0.0)] {
-            assert_eq!(vectorised!(simd => exp(Lanes::splat(simd, x))[0]), expected);
+            assert_eq!(vectorised!(simd => exp(simd, splat(simd, x))[0]), expected);
         }
     }
 
     #[test]
     fn ln_add_exp_agrees_with_the_standard_library() {
         for x in (0..5000).map(|step| f64::from(step) * -0.01).chain([f64::NEG_INFINITY]) {
-            let ours =
-                vectorised!(simd => ln_add_exp(Lanes::splat(simd, x), Lanes::splat(simd, 0.0))[0]);
+            let ours = vectorised!(simd => ln_add_exp(simd, splat(simd, x), splat(simd, 0.0))[0]);
             assert!((ours - x.exp().ln_1p()).abs() <= 4e-16, "at {x}: {ours}");
         }
     }

@@ -1,6 +1,6 @@
 //! Safe vector code, compiled for each instruction set and chosen at run time.
 //!
-//! A pass is written once, over [`Lanes`] of four floats, and [`sweep`] runs it along a row.
+//! A pass is written once, over the processor's own [`Lanes`], and [`sweep`] runs it along a row.
 //! Everything inside [`vectorised`] must be inlined, or it is compiled for the baseline.
 
 mod column;
@@ -9,11 +9,17 @@ mod passes;
 
 pub(crate) use column::Column;
 pub(crate) use exp::{FLOOR, STRETCH, economised_exp, exp, ln_add_exp, polynomial, with_short_exp};
-use fearless_simd::{Level, f64x4, prelude::*};
+use fearless_simd::{Level, prelude::*};
 pub(crate) use passes::*;
 
-pub(crate) const LANES: usize = 4;
-pub(crate) type Lanes<S> = f64x4<S>;
+/// A vector of 2, 4 or 8 floats.
+pub(crate) type Lanes<S> = <S as Simd>::f64s;
+pub(crate) const MOST_LANES: usize = 8;
+
+#[inline(always)]
+pub(crate) fn splat<S: Simd>(simd: S, value: f64) -> Lanes<S> {
+    S::f64s::splat(simd, value)
+}
 
 /// Evaluates the body with `simd` bound to the best instruction set of this processor.
 macro_rules! vectorised {
@@ -34,9 +40,9 @@ pub fn instruction_set() -> String {
 #[derive(Clone, Copy)]
 pub(crate) struct Place<S: Simd> {
     simd: S,
-    vector: usize,
-    /// How many vectors the sweep goes through, or has gone through at the row's end.
-    vectors: usize,
+    start: usize,
+    /// Where the sweep's whole vectors end, or else this one.
+    end: usize,
     /// How many lanes are inside the row, where that is not all.
     partial: Option<usize>,
 }
@@ -46,27 +52,24 @@ impl<S: Simd> Place<S> {
     /// the slice goes on for a whole vector, as a [`Column`] or a row within a block does.
     #[inline(always)]
     pub(crate) fn read(self, values: &[f64], padding: f64) -> Lanes<S> {
-        let (vectors, rest) = values.as_chunks::<LANES>();
-        if self.partial.is_some() && self.vector == vectors.len() {
-            let lanes = Lanes::from_fn(self.simd, |lane| rest.get(lane).copied().unwrap_or(0.0));
-            return self.pad(lanes, padding);
+        if self.partial.is_some() && values.len() < self.end {
+            let rest = &values[self.start..];
+            return self.pad(
+                S::f64s::from_fn(self.simd, |lane| rest.get(lane).copied().unwrap_or(0.0)),
+                padding,
+            );
         }
-        self.pad(Lanes::load_array_ref(self.simd, self.of(vectors)), padding)
-    }
-
-    /// The item here, of a row that has one for each vector.
-    #[inline(always)]
-    pub(crate) fn of<T>(self, items: &[T]) -> &T {
-        // The first check is the same all along a sweep, and it makes the second needless.
-        &items[..self.vectors][self.vector]
+        // The first check is the same all along a sweep, and it makes the others needless.
+        let values = &values[..self.end][self.start..][..S::f64s::LEN];
+        self.pad(S::f64s::from_slice(self.simd, values), padding)
     }
 
     /// Puts `padding` in the lanes past the row's end.
     #[inline(always)]
     pub(crate) fn pad(self, lanes: Lanes<S>, padding: f64) -> Lanes<S> {
         let Some(inside) = self.partial else { return lanes };
-        let numbers = Lanes::simd_from(self.simd, [0.0, 1.0, 2.0, 3.0]);
-        numbers.simd_lt(inside as f64).select(lanes, Lanes::splat(self.simd, padding))
+        let numbers = S::u64s::from_fn(self.simd, |lane| lane as u64);
+        numbers.simd_lt(inside as u64).select(lanes, splat(self.simd, padding))
     }
 
     /// Asks for the memory so far ahead of here, so that waiting for it overlaps with arithmetic.
@@ -81,14 +84,24 @@ impl<S: Simd> Place<S> {
                     _mm_prefetch::<_MM_HINT_T0>(address.cast());
                 }
             );
-            hint(sse2, row.as_ptr().wrapping_add(ahead + self.vector * LANES).cast());
+            hint(sse2, row.as_ptr().wrapping_add(ahead + self.start).cast());
         }
     }
 
     /// Writes a whole vector into a [`Column`]'s padded storage.
     #[inline(always)]
     pub(crate) fn write(self, padded: &mut [f64], lanes: Lanes<S>) {
-        lanes.store_array(&mut padded.as_chunks_mut().0[..self.vectors][self.vector]);
+        lanes.store_slice(&mut padded[..self.end][self.start..][..S::f64s::LEN]);
+    }
+
+    /// Writes the lanes that are inside the row.
+    #[inline(always)]
+    pub(crate) fn write_within(self, row: &mut [f64], lanes: Lanes<S>) {
+        let Some(inside) = self.partial else { return self.write(row, lanes) };
+        // A copy of unknown length would be a call.
+        for lane in (0..S::f64s::LEN - 1).filter(|&lane| lane < inside) {
+            row[self.start + lane] = lanes[lane];
+        }
     }
 }
 
@@ -107,15 +120,13 @@ pub(crate) use sweep;
 
 #[inline(always)]
 pub(crate) fn for_each_place<S: Simd>(simd: S, len: usize, mut step: impl FnMut(Place<S>)) {
-    for vector in 0..len / LANES {
-        step(Place { simd, vector, vectors: len / LANES, partial: None });
+    let (lanes, rest) = (S::f64s::LEN, len % S::f64s::LEN);
+    let (mut start, end) = (0, len - rest);
+    while end - start >= lanes {
+        step(Place { simd, start, end, partial: None });
+        start += lanes;
     }
-    if !len.is_multiple_of(LANES) {
-        step(Place {
-            simd,
-            vector: len / LANES,
-            vectors: len / LANES + 1,
-            partial: Some(len % LANES),
-        });
+    if rest > 0 {
+        step(Place { simd, start: end, end: end + lanes, partial: Some(rest) });
     }
 }

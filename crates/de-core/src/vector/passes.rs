@@ -1,14 +1,14 @@
 //! Passes over a row that more than one part of the crate needs.
 
-use fearless_simd::{mask64x4, prelude::*};
+use fearless_simd::{f64x4, mask64x4, prelude::*};
 
-use super::{Column, LANES, Lanes, exp, sweep, vectorised};
+use super::{Column, Lanes, MOST_LANES, exp, splat, sweep, vectorised};
 
 /// The least and the greatest of a row that holds no NaN.
 #[inline(always)]
 pub(crate) fn extremes<S: Simd>(simd: S, row: &[f64]) -> (f64, f64) {
     let first = row[0];
-    let (mut least, mut greatest) = (Lanes::splat(simd, first), Lanes::splat(simd, first));
+    let (mut least, mut greatest) = (splat(simd, first), splat(simd, first));
     sweep!(simd, row.len(), |at| {
         let values = at.read(row, first);
         (least, greatest) = (least.min(values), greatest.max(values));
@@ -18,17 +18,34 @@ pub(crate) fn extremes<S: Simd>(simd: S, row: &[f64]) -> (f64, f64) {
 
 pub(crate) fn sum(row: &Column) -> f64 {
     vectorised!(simd => {
-        let mut sum = Lanes::splat(simd, 0.0);
+        let mut sum = splat(simd, 0.0);
         sweep!(simd, row.len(), |at| sum += at.read(row.padded(), 0.0));
         sum.reduce_sum()
     })
 }
 
+/// A vector that waits to be summed.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(crate) struct Unsummed([f64; MOST_LANES]);
+
+impl Unsummed {
+    #[inline(always)]
+    pub(crate) fn set<S: Simd>(&mut self, lanes: Lanes<S>) {
+        lanes.store_slice(&mut self.0[..S::f64s::LEN]);
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_four<S: Simd>(&self, simd: S) -> f64x4<S> {
+        let (low, high) = self.0.split_at(4);
+        let (low, high) = (f64x4::from_slice(simd, low), f64x4::from_slice(simd, high));
+        if S::f64s::LEN > 4 { low + high } else { low }
+    }
+}
+
 /// The sums of four vectors, as one. That takes half the work of four sums apart.
 #[inline(always)]
-pub(crate) fn sum_each<S: Simd>(simd: S, [a, b, c, d]: [&[f64; LANES]; 4]) -> Lanes<S> {
-    let (a, b) = (Lanes::load_array_ref(simd, a), Lanes::load_array_ref(simd, b));
-    let (c, d) = (Lanes::load_array_ref(simd, c), Lanes::load_array_ref(simd, d));
+pub(crate) fn sum_each<S: Simd>(simd: S, [a, b, c, d]: [f64x4<S>; 4]) -> f64x4<S> {
     let low = mask64x4::from_bitmask(simd, 0b0011);
     let (ac, bd) = (low.select(a, c) + a.slide::<2>(c), low.select(b, d) + b.slide::<2>(d));
     mask64x4::from_bitmask(simd, 0b0101).select(ac, bd) + ac.slide_within_blocks::<1>(bd)
@@ -51,8 +68,8 @@ pub(crate) fn settle<S: Simd>(simd: S, settled: &mut Column, recent: &mut Column
 pub(crate) fn ln_sum_exp(values: &[f64]) -> f64 {
     vectorised!(simd => {
         let (_, greatest) = extremes(simd, values);
-        let mut sum = Lanes::splat(simd, 0.0);
-        sweep!(simd, values.len(), |at| sum += exp(at.read(values, f64::NEG_INFINITY) - greatest));
+        let mut sum = splat(simd, 0.0);
+        sweep!(simd, values.len(), |at| sum += exp(simd, at.read(values, f64::NEG_INFINITY) - greatest));
         greatest + sum.reduce_sum().ln()
     })
 }
