@@ -19,16 +19,24 @@ impl Rate {
     }
 
     /// The nearest rate to the result of a tuning formula, which may be 0 or infinite.
+    #[inline]
     pub fn nearest(rate: f64) -> Self {
-        Self(if rate > 0.0 { rate.min(f64::MAX) } else { f64::MIN_POSITIVE })
+        if rate > 0.0 && rate < f64::MAX {
+            return Self(rate);
+        }
+        // A branch, unlike a choice of values, does not make the next round wait.
+        std::hint::cold_path();
+        if rate > 0.0 { Self::INFINITE } else { Self(f64::MIN_POSITIVE) }
     }
 
     /// The rate as a number.
+    #[inline]
     pub fn get(self) -> f64 {
         if self == Self::INFINITE { f64::INFINITY } else { self.0 }
     }
 
     /// The rate as a factor that is safe to multiply by 0.
+    #[inline]
     pub(crate) fn finite(self) -> f64 {
         self.0
     }

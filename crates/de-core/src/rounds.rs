@@ -18,6 +18,13 @@ impl<'a> Rounds<'a> {
         Self { cells: losses, experts: losses.len(), count: 1 }
     }
 
+    /// Splits off the next round, which must be there. The slice goes on past the row's end.
+    #[inline(always)]
+    pub(crate) fn take_row(&mut self) -> &'a [f64] {
+        let [row] = self.take_rows().expect("there is a round left");
+        row
+    }
+
     /// Each round's losses.
     #[inline(always)]
     pub fn rows(self) -> impl Iterator<Item = &'a [f64]> {

@@ -18,6 +18,12 @@ impl Total {
         self.sum = sum;
     }
 
+    /// The sum of a single term, which has no rounding error.
+    #[inline(always)]
+    pub(crate) fn only_term(self) -> f64 {
+        self.sum
+    }
+
     /// The sum so far.
     #[inline]
     pub fn get(self) -> f64 {

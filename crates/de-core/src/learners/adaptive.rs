@@ -1,10 +1,12 @@
 use std::f64::consts::LN_2;
 
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
 use super::certificate::{Presence, Ranking};
-use crate::standings::Bequest;
-use crate::{Error, Guarantee, Learner, Prior, Rate, Standings, Stint, Turnover};
+use super::vectorised::Vectorised;
+use crate::standings::{Bequest, Depth};
+use crate::{Error, Guarantee, Learner, Prior, Rate, Rounds, Standings, Stint, Total, Turnover};
 
 /// How an [`Adaptive`] learner sets its rate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,7 +94,7 @@ impl Adaptive {
         let (rounds, gap, earlier_gap, ranking) = (0, 0.0, 0.0, Ranking::default());
         let mut learner =
             Self { standings, tuning, at_night, rounds, gap, earlier_gap, ranking, presence };
-        learner.retune();
+        learner.weigh();
         learner
     }
 
@@ -111,6 +113,7 @@ impl Adaptive {
         self.standings.prior().is_uniform() && !self.standings.is_exact()
     }
 
+    #[inline(always)]
     fn next_rate(&self) -> Rate {
         let (standings, round) = (&self.standings, (self.rounds + 1) as f64);
         let ln_present = || (standings.experts().max(2) as f64).ln();
@@ -126,14 +129,21 @@ impl Adaptive {
         })
     }
 
-    fn retune(&mut self) {
+    /// Moves the bounds to the next round's rate, and returns that.
+    #[inline(always)]
+    fn retune(&mut self) -> Rate {
         let (from, to) = (self.standings.rate(), self.next_rate());
         // Scores that are all 0 have the same potential at any rate.
         if self.rounds > 0 {
             self.ranking.retune(self.experts(), from, to);
         }
         self.presence.retune(from, to);
-        self.standings.weigh(to);
+        to
+    }
+
+    fn weigh(&mut self) {
+        let rate = self.retune();
+        self.standings.weigh(rate);
     }
 
     fn ranking_ceiling(&self, best: &[Stint]) -> f64 {
@@ -143,6 +153,19 @@ impl Adaptive {
             _ if self.at_night == AtNight::Reset => by_days,
             Tuning::AdaHedge if self.follows_nights() => by_days,
             _ => self.standings.surprise(best) / rate.get(),
+        }
+    }
+}
+
+impl Vectorised for Adaptive {
+    #[inline(always)]
+    fn play<S: Simd>(&mut self, simd: S, mut rounds: Rounds<'_>, paid: &mut Total) {
+        let end = self.rounds + rounds.count as u64;
+        while rounds.count > 0 {
+            self.gap += self.standings.play_on(simd, Depth::FULL, &mut rounds, paid).gap;
+            self.rounds = end - rounds.count as u64;
+            let rate = self.retune();
+            self.standings.weigh_on(simd, Depth::FULL, rate);
         }
     }
 }
@@ -157,11 +180,11 @@ impl Learner for Adaptive {
     }
 
     fn learn(&mut self, losses: &[f64]) -> f64 {
-        let outcome = self.standings.play(losses);
-        self.rounds += 1;
-        self.gap += outcome.gap;
-        self.retune();
-        outcome.loss
+        self.play_one(losses)
+    }
+
+    fn learn_block(&mut self, rounds: Rounds<'_>, paid: &mut Total) {
+        self.play_block(rounds, paid);
     }
 
     fn turn_over(&mut self, change: &Turnover) {
@@ -179,7 +202,7 @@ impl Learner for Adaptive {
             self.standings.reset();
             (self.rounds, self.earlier_gap, self.gap) = (0, self.gap(), 0.0);
         }
-        self.retune();
+        self.weigh();
     }
 
     fn check(&self, change: &Turnover) -> Result<(), Error> {

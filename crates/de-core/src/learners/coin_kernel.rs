@@ -8,7 +8,7 @@ use fearless_simd::{f64x4, prelude::*};
 use crate::coins::{FOUR, Nibble, NibbleTable};
 use crate::rounds::Cell;
 use crate::vector::{Column, STRETCH, sum_each};
-use crate::{Rate, Rounds};
+use crate::{Rate, Rounds, Total};
 
 #[derive(Clone, Debug)]
 pub(super) struct CoinKernel {
@@ -35,14 +35,14 @@ impl CoinKernel {
     }
 
     /// Plays at most a stretch of rounds: multiplies the weights, adds the losses to `recent`, and
-    /// tells `pay` each round's loss.
+    /// adds each round's loss to `paid`.
     #[inline(always)]
     pub(super) fn play<S: Simd>(
         &mut self,
         simd: S,
         rounds: Rounds<'_, Nibble>,
         [weights, recent]: [&mut Column; 2],
-        mut pay: impl FnMut(f64),
+        paid: &mut Total,
     ) {
         Nibble::add_up(simd, rounds, recent.padded_mut());
         let (mut mass, mut unplayed) = (f64x4::splat(simd, 0.0), rounds);
@@ -65,7 +65,7 @@ impl CoinKernel {
             ((before - before.slide::<1>(next)) / before * self.steepness).store_array(losses);
             before = next;
         }
-        losses.as_flattened()[..rounds.count].iter().for_each(|&loss| pay(loss));
+        losses.as_flattened()[..rounds.count].iter().for_each(|&loss| paid.add(loss));
     }
 
     /// Plays the rounds up to the stretch's round `last` in one sweep.

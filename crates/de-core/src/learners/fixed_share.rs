@@ -49,7 +49,7 @@ impl Learner for FixedShare {
         self.rounds += 1;
         let (len, rate, weights) = (losses.len(), self.rate.finite(), self.weights.padded_mut());
         vectorised!(simd => {
-            let (least, _) = extremes(simd, losses);
+            let (least, _) = extremes(simd, losses, len);
             let (mut paid, mut total) = (splat(simd, 0.0), splat(simd, 0.0));
             sweep!(simd, len, |at| {
                 let (loss, weight) = (at.read(losses, least), at.read(weights, 0.0));

@@ -1,7 +1,9 @@
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
+use super::vectorised::Vectorised;
 use crate::standings::Depth;
-use crate::{Error, Guarantee, Learner, Prior, Rate, Standings, Stint, Turnover};
+use crate::{Error, Guarantee, Learner, Prior, Rate, Rounds, Standings, Stint, Total, Turnover};
 
 /// The constants that minimise the bound of de Rooij et al.
 const PHI: f64 = 2.37;
@@ -58,6 +60,7 @@ impl FlipFlop {
         if self.hedging { &self.hedge.standings } else { &self.leader.standings }
     }
 
+    #[inline]
     fn hedge_rate(&self) -> Rate {
         Rate::nearest(self.hedge.standings.prior().complexity() / self.hedge.gap)
     }
@@ -85,23 +88,25 @@ impl FlipFlop {
         }
     }
 
-    fn follow_leader(&mut self, losses: &[f64]) -> f64 {
-        let outcome = self.leader.standings.play(losses);
+    #[inline(always)]
+    fn follow_leader<S: Simd>(&mut self, simd: S, rounds: &mut Rounds<'_>, paid: &mut Total) {
+        let outcome = self.leader.standings.play_on(simd, Depth::FULL, rounds, paid);
         self.leader.gap += outcome.gap;
-        self.leader.standings.weigh(Rate::INFINITE);
+        self.leader.standings.weigh_on(simd, Depth::FULL, Rate::INFINITE);
         if self.leader.gap > PHI / ALPHA * self.hedge.gap {
             self.wake();
             self.resume(true);
         }
-        outcome.loss
     }
 
-    fn hedge(&mut self, losses: &[f64]) -> f64 {
+    #[inline(always)]
+    fn hedge<S: Simd>(&mut self, simd: S, rounds: &mut Rounds<'_>, paid: &mut Total) {
         // A rate tuned to all the orderings is high, and leaves most experts no weight to speak of.
-        let outcome = self.hedge.standings.play_to(Depth::SHALLOW, losses);
+        let (mut round, losses) = (Rounds { count: 1, ..*rounds }, rounds.take_row());
+        let outcome = self.hedge.standings.play_on(simd, Depth::SHALLOW, &mut round, paid);
         self.hedge.gap += outcome.gap;
-        self.hedge.standings.weigh(self.hedge_rate());
-        self.leader.standings.follow(losses, outcome);
+        self.hedge.standings.weigh_on(simd, Depth::SHALLOW, self.hedge_rate());
+        self.leader.standings.follow(simd, losses, outcome);
         self.rounds_waited += 1;
         let spell_ends = self.hedge.gap > ALPHA * self.leader.gap;
         if spell_ends {
@@ -111,7 +116,19 @@ impl FlipFlop {
             self.wake();
             self.resume(!spell_ends);
         }
-        outcome.loss
+    }
+}
+
+impl Vectorised for FlipFlop {
+    #[inline(always)]
+    fn play<S: Simd>(&mut self, simd: S, mut rounds: Rounds<'_>, paid: &mut Total) {
+        while rounds.count > 0 {
+            if self.hedging {
+                self.hedge(simd, &mut rounds, paid);
+            } else {
+                self.follow_leader(simd, &mut rounds, paid);
+            }
+        }
     }
 }
 
@@ -125,7 +142,11 @@ impl Learner for FlipFlop {
     }
 
     fn learn(&mut self, losses: &[f64]) -> f64 {
-        if self.hedging { self.hedge(losses) } else { self.follow_leader(losses) }
+        self.play_one(losses)
+    }
+
+    fn learn_block(&mut self, rounds: Rounds<'_>, paid: &mut Total) {
+        self.play_block(rounds, paid);
     }
 
     fn turn_over(&mut self, change: &Turnover) {

@@ -1,10 +1,12 @@
 use std::mem;
 
+use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
 use super::certificate::Presence;
 use super::coin_kernel::CoinKernel;
 use super::kernel::Kernel;
+use super::vectorised::Vectorised;
 use crate::rounds::Cell;
 use crate::standings::Bequest;
 use crate::vector::{self, Column, vectorised};
@@ -80,7 +82,7 @@ impl Hedge {
         self.draft.iter_mut().zip(&state).for_each(|(draft, column)| draft.assign(column));
         let (is_clear, total) = vectorised!(simd => {
             let mut total = *paid;
-            let glance = self.kernel.play(simd, stretch, self.draft.each_mut(), |loss| total.add(loss));
+            let glance = self.kernel.play(simd, stretch, self.draft.each_mut(), &mut total);
             (glance.is_clear(), total)
         });
         if !is_clear && LossRange::Unit.first_outside(stretch.losses()).is_some() {
@@ -95,6 +97,17 @@ impl Hedge {
     }
 }
 
+impl Vectorised for Hedge {
+    #[inline(always)]
+    fn play<S: Simd>(&mut self, simd: S, rounds: Rounds<'_>, paid: &mut Total) {
+        self.in_stretches(
+            rounds,
+            #[inline(always)]
+            |kernel, stretch, state| _ = kernel.play(simd, stretch, state, paid),
+        );
+    }
+}
+
 impl Learner for Hedge {
     fn experts(&self) -> usize {
         self.standings.experts()
@@ -102,24 +115,15 @@ impl Learner for Hedge {
 
     fn weights_into(&self, out: &mut [f64]) {
         let weights = self.standings.raw_weights();
-        let scale = vector::sum(weights).recip();
-        out.iter_mut().zip(weights.iter()).for_each(|(out, weight)| *out = weight * scale);
+        vector::normalise(weights, vector::sum(weights), out);
     }
 
     fn learn(&mut self, losses: &[f64]) -> f64 {
-        let mut paid = 0.0;
-        vectorised!(simd => self.in_stretches(Rounds::one(losses), #[inline(always)] |kernel, round, state| {
-            kernel.play(simd, round, state, |loss| paid = loss);
-        }));
-        paid
+        self.play_one(losses)
     }
 
     fn learn_block(&mut self, rounds: Rounds<'_>, paid: &mut Total) {
-        vectorised!(simd => self.in_stretches(rounds, #[inline(always)] |kernel, stretch, state| {
-            let mut total = *paid;
-            kernel.play(simd, stretch, state, |loss| total.add(loss));
-            *paid = total;
-        }));
+        self.play_block(rounds, paid);
     }
 
     fn learn_coins(&mut self, coins: &Coins, paid: &mut Total) {
@@ -130,7 +134,7 @@ impl Learner for Hedge {
         let mut kernel = self.coin_kernel.take().unwrap_or_else(|| Box::new(CoinKernel::new(rate)));
         vectorised!(simd => self.in_stretches(coins.packed(), #[inline(always)] |_, stretch, state| {
             let mut total = *paid;
-            kernel.play(simd, stretch, state, |loss| total.add(loss));
+            kernel.play(simd, stretch, state, &mut total);
             *paid = total;
         }));
         self.coin_kernel = Some(kernel);

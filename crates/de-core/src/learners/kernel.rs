@@ -8,18 +8,17 @@ use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::check::Glance;
-
 use crate::vector::{
-    Column, STRETCH, Unsummed, economised_exp, polynomial, splat, sum_each, sweep,
+    Column, Length, STRETCH, Unsummed, economised_exp, polynomial, splat, sum_each, sweep,
+    sweep_often,
 };
-use crate::{LossRange, Rate, Rounds};
+use crate::{LossRange, Rate, Rounds, Total};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "Rate", into = "Rate")]
 pub(super) struct Kernel {
     rate: Rate,
     slope: Slope,
-
     sums: Box<[Sums; STRETCH]>,
 }
 
@@ -81,39 +80,37 @@ impl Kernel {
     }
 
     /// Plays at most a stretch of rounds: multiplies the weights, adds the losses to `recent`, and
-    /// tells `pay` each round's loss. Returns a glance at the losses, which need not be checked.
+    /// adds each round's loss to `paid`. Returns a glance at the losses, which need not be checked.
     #[inline(always)]
     pub(super) fn play<S: Simd>(
         &mut self,
         simd: S,
         rounds: Rounds<'_>,
         [weights, recent]: [&mut Column; 2],
-        pay: impl FnMut(f64),
+        paid: &mut Total,
     ) -> Glance<S> {
-        let mut stretch = Stretch {
-            simd,
-            weights: weights.padded_mut(),
-            recent: recent.padded_mut(),
-            unfilled: &mut *self.sums,
-            glance: Glance::new(simd, LossRange::Unit),
-        };
-        match self.slope {
-            Slope::None => stretch.play([0.0], rounds),
-            Slope::Cubic(terms) => stretch.play(terms, rounds),
-            Slope::Quartic(terms) => stretch.play(terms, rounds),
-            Slope::Quintic(terms) => stretch.play(terms, rounds),
-            Slope::Octic(terms) => stretch.play(terms, rounds),
-            Slope::Long(terms) => stretch.play(terms, rounds),
-        }
-        let glance = stretch.glance;
-        divide(simd, &self.sums[..rounds.count], pay);
+        let (weights, recent) = (weights.padded_mut(), recent.padded_mut());
+        let glance = sweep_often!(simd, rounds.experts, |len, weights, recent| {
+            let (unfilled, glance) = (&mut *self.sums, Glance::new(simd, LossRange::Unit));
+            let mut stretch = Stretch { simd, len, weights, recent, unfilled, glance };
+            match self.slope {
+                Slope::None => stretch.play([0.0], rounds),
+                Slope::Cubic(terms) => stretch.play(terms, rounds),
+                Slope::Quartic(terms) => stretch.play(terms, rounds),
+                Slope::Quintic(terms) => stretch.play(terms, rounds),
+                Slope::Octic(terms) => stretch.play(terms, rounds),
+                Slope::Long(terms) => stretch.play(terms, rounds),
+            }
+            stretch.glance
+        });
+        divide(simd, &self.sums[..rounds.count], paid);
         glance
     }
 }
 
 /// Finds the rounds' losses apart from the sweeps, which would otherwise wait for each division.
 #[inline(always)]
-fn divide<S: Simd>(simd: S, sums: &[Sums], mut pay: impl FnMut(f64)) {
+fn divide<S: Simd>(simd: S, sums: &[Sums], paid: &mut Total) {
     let (fours, rest) = sums.as_chunks();
     for [a, b, c, d] in fours {
         let costs = sum_each(
@@ -135,29 +132,29 @@ fn divide<S: Simd>(simd: S, sums: &[Sums], mut pay: impl FnMut(f64)) {
                     d.mass.in_four(simd),
                 ],
             );
-        losses.as_slice().iter().for_each(|&loss| pay(loss));
+        losses.as_slice().iter().for_each(|&loss| paid.add(loss));
     }
     for Sums { cost, mass } in rest {
         let (cost, mass) = (cost.in_four(simd), mass.in_four(simd));
         let both = sum_each(simd, [cost, mass, cost, mass]);
-        pay(both[0] / both[1]);
+        paid.add(both[0] / both[1]);
     }
 }
 
 /// What the rounds of a stretch change.
-struct Stretch<'a, S: Simd> {
+struct Stretch<'a, S: Simd, L> {
     simd: S,
+    len: L,
     weights: &'a mut [f64],
     recent: &'a mut [f64],
     unfilled: &'a mut [Sums],
     glance: Glance<S>,
 }
 
-impl<S: Simd> Stretch<'_, S> {
+impl<S: Simd, L: Length> Stretch<'_, S, L> {
     #[inline(always)]
     fn play<const TERMS: usize>(&mut self, slope: [f64; TERMS], mut rounds: Rounds<'_>) {
         // Storing the state costs as much as the arithmetic, so do it once for two rounds.
-
         while let Some(rows) = rounds.take_rows::<2>() {
             self.play_rows(&slope, rows, rounds.experts);
         }
@@ -180,7 +177,7 @@ impl<S: Simd> Stretch<'_, S> {
             ([(zero, zero); ROUNDS], Glance::new(self.simd, LossRange::Unit));
         // The next rows, unless they are so long that they would push the state out of the cache.
         let ahead = if experts > 2048 { 256 } else { (ROUNDS * experts).max(1024) };
-        sweep!(self.simd, experts, |at| {
+        sweep!(self.simd, self.len, |at| {
             let (mut weight, mut total) = (at.read(self.weights, 0.0), at.read(self.recent, 0.0));
             for (row, (cost, mass)) in rows.iter().zip(&mut sums) {
                 if ROUNDS > 1 {

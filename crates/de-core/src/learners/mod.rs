@@ -13,6 +13,7 @@ mod flipflop;
 mod hedge;
 mod kernel;
 mod stack;
+mod vectorised;
 
 pub use adaptive::{Adaptive, AtNight, Tuning};
 pub use fixed_share::FixedShare;

@@ -43,6 +43,9 @@ pub struct Standings {
     /// The logarithm of that scale.
     ln_scale: f64,
     upkeep: Upkeep,
+    /// How far the others must stay behind a sole leader to have no weight.
+    #[serde(default)]
+    margin: f64,
     /// The learner's own standing. A newcomer starts here, and the absent keep their distance.
     par: Standing,
     /// By expert: its standing relative to par when it last left, and 0 for a newcomer.
@@ -85,6 +88,7 @@ impl Standings {
             total_weight: 0.0,
             ln_scale: 0.0,
             upkeep: Upkeep::Stale,
+            margin: 0.0,
             par: Standing::default(),
             away: vec![Standing::default(); experts],
             ln_share_totals: vec![vector::ln_sum_exp(&ln_shares)],
@@ -125,13 +129,13 @@ impl Standings {
 
     /// Each present expert's probability.
     pub fn weights(&self) -> impl Iterator<Item = f64> {
-        let scale = self.total_weight.recip();
-        self.weights.iter().map(move |weight| weight * scale)
+        let total = self.total_weight;
+        self.weights.iter().map(move |weight| weight / total)
     }
 
     /// Writes each present expert's probability.
     pub fn weights_into(&self, out: &mut [f64]) {
-        out.iter_mut().zip(self.weights()).for_each(|(out, weight)| *out = weight);
+        vector::normalise(&self.weights, self.total_weight, out);
     }
 
     /// Refuses a change that goes against the prior or that the exact form cannot follow.

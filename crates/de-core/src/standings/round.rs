@@ -4,7 +4,11 @@ use fearless_simd::prelude::*;
 
 use super::Standings;
 use super::weights::{Depth, Upkeep};
-use crate::vector::{Lanes, extremes, polynomial, splat, sweep, vectorised, with_short_exp};
+use crate::vector::{
+    FARTHEST, Lanes, NARROW, extremes, lane_numbers, ln_ratio, splat, sweep, sweep_often,
+    vectorised, with_exp,
+};
+use crate::{Rounds, Total};
 
 /// What a round cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,97 +25,146 @@ impl Standings {
     /// Plays the current weights against one finite loss for each present expert, and adds the
     /// losses to the scores. Call [`weigh`](Self::weigh) next.
     pub fn play(&mut self, losses: &[f64]) -> Outcome {
-        self.play_to(Depth::FULL, losses)
-    }
-
-    /// The same, with a choice of how far down to compute the weights after a round that is too
-    /// wide for multiplying them.
-    #[inline]
-    pub(crate) fn play_to(&mut self, depth: Depth, losses: &[f64]) -> Outcome {
         assert_eq!(losses.len(), self.experts(), "one loss for each present expert");
-        match self.upkeep {
-            Upkeep::SoleLeader(slot) => self.play_leader(losses, losses[slot]),
-            _ => vectorised!(simd => self.play_mixture(simd, depth, losses)),
-        }
+        vectorised!(simd => self.play_on(simd, Depth::FULL, &mut Rounds::one(losses), &mut Total::default()))
     }
 
-    /// Counts the losses from the leader's, so that one pass shows whether it is still alone.
-    fn play_leader(&mut self, losses: &[f64], loss: f64) -> Outcome {
-        let scores = self.scores.padded_mut();
-        let contenders = vectorised!(simd => {
-            let mut contenders = splat(simd, 0.0).simd_lt(0.0).to_vector();
-            sweep!(simd, losses.len(), |at| {
-                at.prefetch(losses, (2 * losses.len()).max(2048));
-                let score = at.read(scores, 1.0) + (at.read(losses, loss) - loss);
-                at.write(scores, score);
-                contenders -= score.simd_le(0.0).to_vector();
-            });
-            contenders.reduce_sum()
-        });
-        Outcome {
-            loss,
-            base: loss,
-            gap: if contenders == 1 { 0.0 } else { -self.exponentiate(Depth::FULL) },
+    /// Plays the next round or, while a sole leader keeps its lead, several. Adds their losses
+    /// to `paid`, and returns the outcome of the last; the others have no gap. `depth` is how far
+    /// down to compute the weights after a round that is too wide for multiplying them.
+    #[inline(always)]
+    pub(crate) fn play_on<S: Simd>(
+        &mut self,
+        simd: S,
+        depth: Depth,
+        rounds: &mut Rounds<'_>,
+        paid: &mut Total,
+    ) -> Outcome {
+        if let Upkeep::SoleLeader(slot) = self.upkeep {
+            return self.play_leader(simd, depth, slot, rounds, paid);
         }
+        let outcome = self.play_mixture(simd, depth, rounds.take_row());
+        paid.add(outcome.loss);
+        outcome
     }
 
     #[inline(always)]
     fn play_mixture<S: Simd>(&mut self, simd: S, depth: Depth, losses: &[f64]) -> Outcome {
-        let (least, greatest) = extremes(simd, losses);
-        let (rate, middle) = (self.rate.finite(), (greatest - least) / 2.0);
-        let (per_weight, ln_scale) = (self.total_weight.recip(), self.ln_scale);
-        let (reach, worth) = (rate * middle, self.rate.get().recip());
+        let (least, greatest) = extremes(simd, losses, self.experts());
+        let middle = (greatest - least) / 2.0;
+        let reach = self.rate.finite() * middle;
+        if self.upkeep.admit(reach, 1.0) {
+            return self.multiply(simd, losses, least, middle);
+        }
         // Losses count from the round's least, so that a shift of them all costs no digit. But a
         // loss far below the rest, of an expert without weight, would cost the others theirs.
-        let base = if reach < 64.0 { least } else { self.least_that_counts(losses) };
-        let (mut paid, mut mixed) = (splat(simd, 0.0), splat(simd, 0.0));
-        let multiplied = with_short_exp!(reach, |terms| {
-            self.charge(
-                simd,
-                losses,
-                base,
-                #[inline(always)]
-                |weight, excess| {
-                    let updated = weight * polynomial(simd, terms, excess.mul_add(-rate, reach));
-                    (paid, mixed) = (weight.mul_add(excess, paid), mixed + updated);
-                    Some(updated)
-                },
-            );
+        let base = if reach < 64.0 { least } else { self.least_that_counts(simd, losses) };
+        let mut paid = splat(simd, 0.0);
+        self.charge(
+            simd,
+            losses,
+            base,
+            #[inline(always)]
+            |weight, excess| {
+                paid = weight.mul_add(excess, paid);
+                None
+            },
+        );
+        let depth = if reach <= FARTHEST { Depth::FULL } else { depth };
+        self.ask_scores(simd, depth, base, paid.reduce_sum() / self.total_weight)
+    }
+
+    /// Counts the losses from the leader's, so that one pass shows whether it is still alone.
+    #[inline(always)]
+    fn play_leader<S: Simd>(
+        &mut self,
+        simd: S,
+        depth: Depth,
+        slot: usize,
+        rounds: &mut Rounds<'_>,
+        paid: &mut Total,
+    ) -> Outcome {
+        let (experts, margin, scores) = (self.experts(), self.margin, self.scores.padded_mut());
+        let leader = lane_numbers(simd).simd_eq((slot % S::f64s::LEN) as u64).to_vector();
+        let (loss, is_alone) = sweep_often!(simd, experts, |len, scores| loop {
+            let (losses, mut others) = (rounds.take_row(), leader);
+            let loss = losses[slot];
+            sweep!(simd, len, |at| {
+                at.prefetch(losses, (2 * experts).max(2048));
+                let score = at.read(scores, f64::MAX) + (at.read(losses, loss) - loss);
+                at.write(scores, score);
+                others -= score.simd_le(margin).to_vector();
+            });
+            paid.add(loss);
+            let is_alone = others.simd_eq(0).all_true();
+            if !is_alone || rounds.count == 0 {
+                break (loss, is_alone);
+            }
         });
-        let mix = if multiplied.is_some() {
-            (self.total_weight, self.ln_scale) = (mixed.reduce_sum(), ln_scale - reach);
-            self.upkeep = self.upkeep.after_round(2.0 * middle, self.total_weight);
-            let mix = middle - (self.total_weight * per_weight).ln() * worth;
-            // Only rounding can take it out of these limits.
-            let mix = mix.max(0.0).min(paid.reduce_sum() * per_weight);
-            self.par.score += mix;
-            mix
+        if is_alone {
+            Outcome { loss, base: loss, gap: 0.0 }
         } else {
-            self.charge(
-                simd,
-                losses,
-                base,
-                #[inline(always)]
-                |weight, excess| {
-                    paid = weight.mul_add(excess, paid);
-                    None
-                },
-            );
-            // An expert whose weight has underflowed may now matter, so ask the scores.
-            let lead = self.exponentiate(depth);
-            let ln_gain = self.ln_scale - ln_scale + (self.total_weight * per_weight).ln();
-            self.par.score -= ln_gain * worth;
-            lead - ln_gain * worth
-        };
-        let mean = paid.reduce_sum() * per_weight;
-        Outcome { loss: base + mean, base, gap: (mean - mix).max(0.0) }
+            self.ask_scores(simd, depth, loss, 0.0)
+        }
+    }
+
+    /// Multiplies the weights, for losses from `base` to `base + 2 * middle`.
+    #[inline(always)]
+    fn multiply<S: Simd>(&mut self, simd: S, losses: &[f64], base: f64, middle: f64) -> Outcome {
+        let (rate, before) = (self.rate.finite(), self.total_weight);
+        let reach = rate * middle;
+        // The spread of a few losses varies, and a wrong guess of the branch costs more than terms.
+        let allowed = if self.experts() <= 16 && reach < NARROW { NARROW } else { reach };
+        let (mut paid, mut mixed) = (splat(simd, 0.0), splat(simd, 0.0));
+        with_exp!(simd, allowed, |exp| self.charge(
+            simd,
+            losses,
+            base,
+            #[inline(always)]
+            |weight, excess| {
+                let updated = weight * exp((splat(simd, middle) - excess) * rate);
+                (paid, mixed) = (weight.mul_add(excess, paid), mixed + updated);
+                Some(updated)
+            }
+        ));
+        let (mean, after) = (paid.reduce_sum() / before, mixed.reduce_sum());
+        (self.total_weight, self.ln_scale) = (after, self.ln_scale - reach);
+        self.upkeep.count_round(2.0 * middle, after);
+        let mut gap =
+            (mean - middle) + ln_ratio(simd, after, before, allowed) * self.rate.get().recip();
+        if !(0.0..=mean).contains(&gap) {
+            // Only rounding takes it out of these limits.
+            std::hint::cold_path();
+            gap = gap.min(mean).max(0.0);
+        }
+        self.par.score += mean - gap;
+        Outcome { loss: base + mean, base, gap }
+    }
+
+    /// Ends a round that cost `base + mean`, after which an expert without weight may matter.
+    #[inline(always)]
+    fn ask_scores<S: Simd>(&mut self, simd: S, depth: Depth, base: f64, mean: f64) -> Outcome {
+        let (before, ln_scale) = (self.total_weight, self.ln_scale);
+        let lead = self.exponentiate(depth);
+        let gain = (self.ln_scale - ln_scale
+            + ln_ratio(simd, self.total_weight, before, f64::INFINITY))
+            / self.rate.get();
+        self.par.score -= gain;
+        Outcome { loss: base + mean, base, gap: (mean - (lead - gain)).max(0.0) }
     }
 
     /// The least loss of an expert that has at least half of an equal share of the weight.
-    fn least_that_counts(&self, losses: &[f64]) -> f64 {
+    #[inline(always)]
+    fn least_that_counts<S: Simd>(&self, simd: S, losses: &[f64]) -> f64 {
         let half_share = 0.5 * self.total_weight / self.experts() as f64;
-        let heavy = losses.iter().zip(&*self.weights).filter(|&(_, &weight)| weight > half_share);
-        heavy.map(|(&loss, _)| loss).fold(f64::INFINITY, f64::min)
+        let mut least = splat(simd, f64::INFINITY);
+        sweep!(simd, self.experts(), |at| {
+            let is_heavy = at.read(self.weights.padded(), 0.0).simd_gt(half_share);
+            if is_heavy.any_true() {
+                least = is_heavy.select(least.min(at.read(losses, 0.0)), least);
+            }
+        });
+        least.reduce_min()
     }
 
     /// Adds each loss's excess over `base` to its score. `update` sees the weights and the
@@ -124,9 +177,10 @@ impl Standings {
         base: f64,
         mut update: impl FnMut(Lanes<S>, Lanes<S>) -> Option<Lanes<S>>,
     ) {
-        let (scores, weights) = (self.scores.padded_mut(), self.weights.padded_mut());
-        sweep!(simd, losses.len(), |at| {
-            at.prefetch(losses, (2 * losses.len()).max(2048));
+        let (len, scores, weights) =
+            (self.experts(), self.scores.padded_mut(), self.weights.padded_mut());
+        sweep!(simd, len, |at| {
+            at.prefetch(losses, (2 * len).max(2048));
             let excess = at.read(losses, base) - base;
             if let Some(updated) = update(at.read(weights, 0.0), excess) {
                 at.write(weights, updated);

@@ -1,18 +1,25 @@
 //! Standings that do not play, but must keep up with others that do. Par keeps its distance to the
 //! lead meanwhile.
 
+use fearless_simd::Simd;
+
 use super::weights::Upkeep;
 use super::{Depth, Outcome, Standings};
-use crate::vector::{sweep, vectorised};
+use crate::vector::{extremes, sweep, vectorised};
 
 impl Standings {
     /// Adds the losses of a round that other standings played. Call
     /// [`catch_up`](Self::catch_up) before anything else, and now and then to keep the digits.
-    pub(crate) fn follow(&mut self, losses: &[f64], Outcome { base, .. }: Outcome) {
-        let scores = self.scores.padded_mut();
-        vectorised!(simd => sweep!(simd, losses.len(), |at| {
-            at.write(scores, at.read(scores, 0.0) + (at.read(losses, 0.0) - base));
-        }));
+    #[inline(always)]
+    pub(crate) fn follow<S: Simd>(
+        &mut self,
+        simd: S,
+        losses: &[f64],
+        Outcome { base, .. }: Outcome,
+    ) {
+        let (len, scores) = (self.experts(), self.scores.padded_mut());
+        sweep!(simd, len, |at| at
+            .write(scores, at.read(scores, 0.0) + (at.read(losses, 0.0) - base)));
         self.upkeep = Upkeep::Stale;
     }
 
@@ -23,6 +30,9 @@ impl Standings {
     /// Keeps only the scores' differences from those of `other`, which rounds do not change. That
     /// costs nothing a round, but its rounding would break the ties of an infinite rate.
     pub(crate) fn park_beside(&mut self, other: &Self) {
+        // The least score will be 0 on rejoining, but need not be now.
+        self.par.score -=
+            vectorised!(simd => extremes(simd, self.scores.padded(), self.experts()).0);
         self.scores.iter_mut().zip(&*other.scores).for_each(|(score, other)| *score -= other);
     }
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::Standings;
 use crate::Rate;
 use crate::vector::{
-    Column, FLOOR, STRETCH, exp, extremes, polynomial, settle, splat, sweep, vectorised,
-    with_short_exp,
+    Column, FARTHEST, FLOOR, NARROW, STRETCH, exp, extremes, settle, splat, sweep, vectorised,
+    with_exp,
 };
 
 /// What it takes to keep the weights up to date with the scores.
@@ -17,7 +17,7 @@ pub(super) enum Upkeep {
     Stale,
     /// They may be multiplied for so many more rounds. Those above 0 have scores from 0 to `highest`.
     Multiply { rounds: usize, highest: f64 },
-    /// The rate is infinite, and only the expert in this slot has the score 0.
+    /// Only the expert in this slot has weight, and its score is 0.
     SoleLeader(usize),
 }
 
@@ -35,62 +35,85 @@ impl Depth {
 }
 
 impl Upkeep {
-    pub(super) fn after_round(self, spread: f64, total_weight: f64) -> Self {
-        // Weights far from 1 would overflow or underflow in products with extreme losses.
-        let is_moderate = (1e-9..1e18).contains(&total_weight);
+    /// Makes room for multiplying each weight by a factor within `exp(-reach)` and `exp(reach)`,
+    /// if there is any. A `narrow` reach is allowed for already; a wider one uses up rounds.
+    #[inline(always)]
+    pub(super) fn admit(&mut self, reach: f64, narrow: f64) -> bool {
+        const SPENT: usize = FARTHEST as usize;
         match self {
-            Self::Multiply { rounds: rounds @ 2.., highest } if is_moderate => {
-                Self::Multiply { rounds: rounds - 1, highest: highest + spread }
+            _ if reach <= narrow => true,
+            Self::Multiply { rounds, .. } if reach <= FARTHEST && *rounds > SPENT => {
+                *rounds -= SPENT;
+                true
             }
-            _ => Self::Stale,
+            _ => false,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn count_round(&mut self, spread: f64, total_weight: f64) {
+        // Weights far from 1 would overflow or underflow in products with extreme losses.
+        match self {
+            Self::Multiply { rounds: rounds @ 2.., highest }
+                if (1e-9..1e18).contains(&total_weight) =>
+            {
+                (*rounds, *highest) = (*rounds - 1, *highest + spread);
+            }
+            _ => {
+                std::hint::cold_path();
+                *self = Self::Stale;
+            }
         }
     }
 }
 
 impl Standings {
     /// Brings the weights up to date, at this rate.
-    #[inline]
     pub fn weigh(&mut self, rate: Rate) {
+        vectorised!(simd => self.weigh_on(simd, Depth::FULL, rate));
+    }
+
+    /// The same inside vector code. `depth` is for when the rate has moved far.
+    #[inline(always)]
+    pub(crate) fn weigh_on<S: Simd>(&mut self, simd: S, depth: Depth, rate: Rate) {
         let from = std::mem::replace(&mut self.rate, rate);
         if let Some(replay) = &mut self.replay
             && replay.retune(&mut self.ln_masses, from, rate)
         {
             self.upkeep = Upkeep::Stale;
         }
-        let up_to_date = match self.upkeep {
-            Upkeep::Stale => false,
-            _ if from == rate => true,
-            Upkeep::SoleLeader(_) => false,
-            Upkeep::Multiply { highest, .. } => {
-                rate != Rate::INFINITE && self.drift(from.finite() - rate.finite(), highest / 2.0)
+        let upkeep = self.upkeep;
+        let depth = match upkeep {
+            Upkeep::Stale => Depth::FULL,
+            _ if from == rate => return,
+            Upkeep::Multiply { highest, .. }
+                if rate != Rate::INFINITE
+                    && self.drift(simd, from.finite() - rate.finite(), highest / 2.0) =>
+            {
+                return;
             }
+            _ => depth,
         };
-        if !up_to_date {
-            self.par.score -= self.exponentiate(Depth::FULL);
-        }
+        self.par.score -= self.exponentiate(depth);
     }
 
     /// Multiplies each weight by `exp(fall * score)`, if the rate has moved so little that a short
     /// polynomial does that. The scores that matter are up to twice `middle`.
-    fn drift(&mut self, fall: f64, middle: f64) -> bool {
+    #[inline(always)]
+    fn drift<S: Simd>(&mut self, simd: S, fall: f64, middle: f64) -> bool {
         let (len, lift) = (self.experts(), fall * middle);
-        // Beyond this it is hardly cheaper than weighing afresh.
-        if lift.abs() > 0.18 {
+        if !self.upkeep.admit(lift.abs(), NARROW) {
             return false;
         }
         let (scores, weights) = (self.scores.padded(), self.weights.padded_mut());
-        let total = vectorised!(simd => with_short_exp!(lift.abs(), |terms| {
-            let mut total = splat(simd, 0.0);
-            sweep!(simd, len, |at| {
-                let exponent = at.read(scores, 0.0).min(2.0 * middle).mul_add(fall, -lift);
-                let weight = at.read(weights, 0.0) * polynomial(simd, terms, exponent);
-                at.write(weights, weight);
-                total += weight;
-            });
-            total.reduce_sum()
+        let mut total = splat(simd, 0.0);
+        with_exp!(simd, lift.abs(), |exp| sweep!(simd, len, |at| {
+            let centred = at.read(scores, 0.0).min(2.0 * middle) - middle;
+            let weight = at.read(weights, 0.0) * exp(centred * fall);
+            at.write(weights, weight);
+            total += weight;
         }));
-        let Some(total) = total else { return false };
-        (self.total_weight, self.ln_scale) = (total, self.ln_scale + lift);
+        (self.total_weight, self.ln_scale) = (total.reduce_sum(), self.ln_scale + lift);
         true
     }
 
@@ -98,7 +121,7 @@ impl Standings {
     pub(super) fn exponentiate(&mut self, Depth { floor, rounds }: Depth) -> f64 {
         let (len, rate) = (self.experts(), self.rate.finite());
         vectorised!(simd => {
-            let (lead, highest) = extremes(simd, &self.scores);
+            let (lead, highest) = extremes(simd, self.scores.padded(), len);
             let (scores, ln_masses) = (self.scores.padded_mut(), self.ln_masses.padded());
             let weights = self.weights.padded_mut();
             let [mut greatest, mut heaviest] = [splat(simd, f64::NEG_INFINITY); 2];
@@ -113,7 +136,9 @@ impl Standings {
             self.ln_scale = greatest.reduce_max();
             let underflow = (heaviest.reduce_max() - self.ln_scale - floor) / rate;
             self.upkeep = Upkeep::Multiply { rounds, highest: underflow.min(highest - lead) };
-            if self.rate == Rate::INFINITE && let Some(slot) = self.sole_leader() {
+            self.margin = if self.rate == Rate::INFINITE { 0.0 } else { underflow.min(f64::MAX) };
+            // Weights that last are cheaper to keep than a leader, who is lost when the rate moves.
+            if (self.rate == Rate::INFINITE || rounds == 1) && let Some(slot) = self.sole_leader() {
                 self.weights.fill(0.0);
                 (self.weights[slot], self.total_weight) = (1.0, 1.0);
                 self.upkeep = Upkeep::SoleLeader(slot);
@@ -135,7 +160,7 @@ impl Standings {
 
     #[inline(always)]
     fn sole_leader(&self) -> Option<usize> {
-        let leaders = self.scores.iter().enumerate().filter(|&(_, &score)| score == 0.0);
+        let leaders = self.scores.iter().enumerate().filter(|&(_, &score)| score <= self.margin);
         let (count, slots) =
             leaders.fold((0, 0), |(count, slots), (slot, _)| (count + 1, slots | slot));
         (count == 1).then_some(slots)

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{LN_2, LOG2_E};
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f64x2, prelude::*};
 
 use super::{Lanes, splat};
 
@@ -14,22 +14,34 @@ pub(crate) const STRETCH: usize = 128;
 /// [`STRETCH`], and in that time neither turns subnormal, which is slow, nor comes to matter.
 pub(crate) const FLOOR: f64 = -370.0;
 
-/// Evaluates the body with the shortest polynomial that is `exp(x)` to 2e-15 for `|x| <= reach`,
-/// or gives `None` if the reach is above 1.
-macro_rules! with_short_exp {
-    ($reach:expr, |$terms:ident| $body:expr) => {
-        with_short_exp!($reach, $terms, $body, 4: 6e-4, 5: 4.5e-3, 6: 0.017, 7: 0.044, 8: 0.1, 9: 0.18, 10: 0.28, 11: 0.42, 15: 1.0)
+/// Evaluates the body with the quickest function that is `exp(x)` to 2e-15 for `|x| <= reach`,
+/// which is at most [`FARTHEST`].
+macro_rules! with_exp {
+    ($simd:expr, $reach:expr, |$exp:ident| $body:expr) => {
+        with_exp!($simd, $reach, $exp, $body, 4: 6e-4, 5: 4.5e-3, 7: 0.044, 9: $crate::vector::NARROW, 11: 0.4)
     };
-    ($reach:expr, $terms:ident, $body:expr, $($count:literal: $limit:literal),*) => {
+    ($simd:expr, $reach:expr, $exp:ident, $body:expr, $($count:literal: $limit:expr),*) => {
         $(if $reach <= $limit {
-            let $terms = &const { $crate::vector::economised_exp::<$count>(1.0, $limit) };
-            Some($body)
+            let terms = &const { $crate::vector::economised_exp::<$count>(1.0, $limit) };
+            let $exp = $crate::vector::inlined(#[inline(always)] |x| $crate::vector::polynomial($simd, terms, x));
+            $body
         } else)* {
-            None
+            let $exp = $crate::vector::inlined(#[inline(always)] |x| $crate::vector::exp_above_floor($simd, x));
+            $body
         }
     };
 }
-pub(crate) use with_short_exp;
+pub(crate) use with_exp;
+
+/// Up to this reach, [`with_exp`] and [`ln_ratio`] both take their short series.
+pub(crate) const NARROW: f64 = 0.17;
+pub(crate) const FARTHEST: f64 = 4.0;
+
+/// Stable Rust takes an attribute on a closure only where that is an argument.
+#[inline(always)]
+pub(crate) fn inlined<A, B, F: Fn(A) -> B>(function: F) -> F {
+    function
+}
 
 /// The `TERMS` coefficients, lowest power first, of a near-best polynomial for `exp(slope * x)`
 /// on `|x| <= reach`. Its error is about `2 (slope * reach / 2)^TERMS / TERMS!`.
@@ -78,27 +90,63 @@ pub(crate) fn polynomial<S: Simd, const TERMS: usize>(
 /// `exp(x)` for `x <= 0`, to a relative error of 4e-16 times `1 + |x|`; 0 below [`FLOOR`].
 #[inline(always)]
 pub(crate) fn exp<S: Simd>(simd: S, x: Lanes<S>) -> Lanes<S> {
+    x.simd_gt(FLOOR).select(exp_above_floor(simd, x), splat(simd, 0.0))
+}
+
+#[inline(always)]
+pub(crate) fn exp_above_floor<S: Simd>(simd: S, x: Lanes<S>) -> Lanes<S> {
     const TERMS: [f64; 11] = economised_exp(1.0, LN_2 / 2.0);
     // Adding this rounds to a whole number, and leaves that number in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
     let rounded = x.mul_add(LOG2_E, ROUNDER);
     let fraction = polynomial(simd, &TERMS, (rounded - ROUNDER).mul_add(-LN_2, x));
-    let scaled = S::f64s::from_bits(fraction.to_bits() + (rounded.to_bits() << 52));
-    x.simd_gt(FLOOR).select(scaled, splat(simd, 0.0))
+    S::f64s::from_bits(fraction.to_bits() + (rounded.to_bits() << 52))
 }
+
+/// `ln(a / b)` for normal floats, given a bound on its size, with half of the library's wait.
+#[inline(always)]
+pub(crate) fn ln_ratio<S: Simd>(simd: S, a: f64, b: f64, bound: f64) -> f64 {
+    if bound <= NARROW {
+        let (s, low, _) = twice_atanh(simd, a, b);
+        return s * low;
+    }
+    // The bits of a float are nearly its logarithm, so this leaves a ratio from 2/3 to 3/2.
+    let halvings = (a.to_bits().cast_signed() - b.to_bits().cast_signed() + (1 << 51)) >> 52;
+    let a = f64::from_bits(a.to_bits().wrapping_sub((halvings << 52).cast_unsigned()));
+    let (s, low, high) = twice_atanh(simd, a, b);
+    halvings as f64 * LN_2 + s * (low + high)
+}
+
+/// The `s` of [`TWICE_ATANH`] for `a / b`, the sum of the first eight terms, and of the next four.
+#[inline(always)]
+fn twice_atanh<S: Simd>(simd: S, a: f64, b: f64) -> (f64, f64, f64) {
+    let s = (a - b) / (a + b);
+    let square = f64x2::splat(simd, s * s);
+    let (fourth, eighth) = (square * square, (square * square) * (square * square));
+    // Estrin's scheme: no sum waits for more than three others.
+    let four = inlined(
+        #[inline(always)]
+        |first: usize| {
+            let [a, b, c, d] = *TWICE_ATANH[first..].first_chunk().expect("there are more terms");
+            square.mul_add(d, c).mul_add(fourth, square.mul_add(b, a))
+        },
+    );
+    (s, four(4).mul_add(eighth, four(0))[0], (four(8) * (eighth * eighth))[0])
+}
+
+/// `ln((1 + s) / (1 - s))` is `s` times this series in `s * s`.
+const TWICE_ATANH: [f64; 16] = {
+    let (mut terms, mut power) = ([0.0; 16], 0);
+    while power < terms.len() {
+        terms[power] = 2.0 / (2 * power + 1) as f64;
+        power += 1;
+    }
+    terms
+};
 
 /// `ln(exp(a) + exp(b))`, where at most one of the two is minus infinity.
 #[inline(always)]
 pub(crate) fn ln_add_exp<S: Simd>(simd: S, a: Lanes<S>, b: Lanes<S>) -> Lanes<S> {
-    // ln(1 + u) = 2 atanh(s) for s = u / (2 + u), and s is at most 1/3.
-    const TWICE_ATANH: [f64; 16] = {
-        let (mut terms, mut power) = ([0.0; 16], 0);
-        while power < terms.len() {
-            terms[power] = 2.0 / (2 * power + 1) as f64;
-            power += 1;
-        }
-        terms
-    };
     let u = exp(simd, -(a - b).abs());
     let s = u / (u + 2.0);
     s.mul_add(polynomial(simd, &TWICE_ATANH, s * s), a.max(b))
@@ -117,6 +165,29 @@ mod tests {
         }
         for (x, expected) in [(0.0, 1.0), (-371.0, 0.0), (-1e300, 0.0), (f64::NEG_INFINITY, 0.0)] {
             assert_eq!(vectorised!(simd => exp(simd, splat(simd, x))[0]), expected);
+        }
+    }
+
+    #[test]
+    fn each_shortcut_is_exp_within_its_reach() {
+        for reach in [6e-4, 4.5e-3, 0.044, NARROW, 0.4, FARTHEST] {
+            for x in (-1000..=1000).map(|step| f64::from(step) * reach / 1000.0) {
+                let ours =
+                    vectorised!(simd => with_exp!(simd, reach, |exp| exp(splat(simd, x))[0]));
+                assert!((ours / x.exp() - 1.0).abs() <= 2e-15, "exp({x}) = {ours}");
+            }
+        }
+    }
+
+    #[test]
+    fn ln_ratio_agrees_with_the_standard_library() {
+        for (bound, widest) in [(NARROW, NARROW), (f64::INFINITY, 1.0), (f64::INFINITY, 300.0)] {
+            for step in -5000..=5000 {
+                let (a, b) = (3.7 * (f64::from(step) * widest / 5000.0).exp(), 3.7);
+                let (ours, expected) =
+                    (vectorised!(simd => ln_ratio(simd, a, b, bound)), (a / b).ln());
+                assert!((ours - expected).abs() <= 4e-16 * (1.0 + expected.abs()), "{a}: {ours}");
+            }
         }
     }
 

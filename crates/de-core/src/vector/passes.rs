@@ -4,12 +4,12 @@ use fearless_simd::{f64x4, mask64x4, prelude::*};
 
 use super::{Column, Lanes, MOST_LANES, exp, splat, sweep, vectorised};
 
-/// The least and the greatest of a row that holds no NaN.
+/// The least and the greatest of the first `len` values, none of which is NaN.
 #[inline(always)]
-pub(crate) fn extremes<S: Simd>(simd: S, row: &[f64]) -> (f64, f64) {
+pub(crate) fn extremes<S: Simd>(simd: S, row: &[f64], len: usize) -> (f64, f64) {
     let first = row[0];
     let (mut least, mut greatest) = (splat(simd, first), splat(simd, first));
-    sweep!(simd, row.len(), |at| {
+    sweep!(simd, len, |at| {
         let values = at.read(row, first);
         (least, greatest) = (least.min(values), greatest.max(values));
     });
@@ -22,6 +22,11 @@ pub(crate) fn sum(row: &Column) -> f64 {
         sweep!(simd, row.len(), |at| sum += at.read(row.padded(), 0.0));
         sum.reduce_sum()
     })
+}
+
+/// Divides, because a product with the reciprocal can leave a sole weight short of 1.
+pub(crate) fn normalise(weights: &[f64], total: f64, out: &mut [f64]) {
+    vectorised!(_ => out.iter_mut().zip(weights).for_each(|(out, weight)| *out = weight / total));
 }
 
 /// A vector that waits to be summed.
@@ -67,7 +72,7 @@ pub(crate) fn settle<S: Simd>(simd: S, settled: &mut Column, recent: &mut Column
 /// `ln(sum of exp(value))`, without overflow.
 pub(crate) fn ln_sum_exp(values: &[f64]) -> f64 {
     vectorised!(simd => {
-        let (_, greatest) = extremes(simd, values);
+        let (_, greatest) = extremes(simd, values, values.len());
         let mut sum = splat(simd, 0.0);
         sweep!(simd, values.len(), |at| sum += exp(simd, at.read(values, f64::NEG_INFINITY) - greatest));
         greatest + sum.reduce_sum().ln()

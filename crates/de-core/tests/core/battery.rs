@@ -10,8 +10,9 @@ use crate::games::{
 };
 
 fn for_every_rule(mut check: impl FnMut(Rule, &Setting, &Table, &str)) {
-    for seed in 0..12 {
-        let (experts, losses) = ([1, 2, 5, 8, 11, 19][seed as usize / 2], Losses::for_seed(seed));
+    for seed in 0..14 {
+        let (experts, losses) =
+            ([1, 2, 4, 5, 8, 11, 19][seed as usize / 2], Losses::for_seed(seed));
         let (dying, open) =
             (dying(seed, experts, 300, losses), open(seed, experts.min(12), 100, losses));
         for (table, forms) in [(&dying, every_form(&dying)), (&open, open_forms(&open))] {
@@ -92,6 +93,25 @@ fn blocks_and_resuming_change_no_digit() {
             }
         }
     });
+}
+
+#[test]
+fn blocks_change_no_digit_while_one_expert_leads_many() {
+    for (seed, name) in (0..).zip(["ftl", "flipflop"].repeat(4)) {
+        let (experts, rng) = (30 + 9 * seed as usize, &mut rng(seed));
+        let losses: Vec<f64> = rng.random_iter().take(3000 * experts).collect();
+        let learner = name.parse::<Rule>().unwrap().build(&Setting::new(experts)).unwrap();
+        let (mut steady, mut hasty) = (Player::new(learner.clone()), Player::new(learner));
+        for block in losses.chunks(rng.random_range(2..200) * experts) {
+            block.chunks(experts).for_each(|row| _ = steady.observe(row).unwrap());
+            hasty.observe_block(block).unwrap();
+            assert_eq!(
+                (steady.weights(), steady.loss()),
+                (hasty.weights(), hasty.loss()),
+                "{name}"
+            );
+        }
+    }
 }
 
 #[test]

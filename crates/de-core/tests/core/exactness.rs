@@ -139,6 +139,22 @@ fn the_kernel_agrees_with_the_literal_rule_for_ten_thousand_rounds() {
 }
 
 #[test]
+fn weights_multiplied_at_high_and_fast_falling_rates_stay_exact() {
+    for (seed, eta) in (0..).zip([1.9, 3.0, 7.9, 8.5]) {
+        let table = dying(seed, 9 + 10 * seed as usize, 2000, Losses::for_seed(seed));
+        let prior = Prior::uniform(table[0].len()).unwrap();
+        let ours = play(Adaptive::new(prior.clone(), Tuning::Constant(rate(eta))), &table).0;
+        let expected = literal::streaming(&table, |_, _, _| eta);
+        assert_within!(distance(&ours, &expected), 1e-12, "rate {eta}");
+
+        let (day, numerator) = (one_day(seed, prior.experts(), 2000), 100.0 * eta * eta);
+        let ours = play(Adaptive::new(prior, Tuning::Anytime { numerator }), &day).0;
+        let expected = literal::hedge(&singly(&vec![1.0; day[0].len()]), &day, falling(numerator));
+        assert_within!(distance(&ours, &expected), 1e-12, "numerator {numerator}");
+    }
+}
+
+#[test]
 fn the_baselines_follow_their_definitions() {
     for seed in 0..10 {
         let table = dying(seed, 6, 50, Losses::for_seed(seed));
@@ -213,29 +229,34 @@ fn the_errata_are_real() {
     assert!(worst > 0.1, "a changing rate: {worst}");
 }
 
+/// Nobody leaves, and nobody is better. Losses in 1024ths add up without rounding.
+fn one_day(seed: u64, experts: usize, rounds: usize) -> Table {
+    let (rng, steps) = (&mut rng(seed), if seed.is_multiple_of(2) { 1024.0 } else { 1.0 });
+    let loss = |u: f64| Some((u * steps).round() / steps);
+    (0..rounds).map(|_| rng.random_iter().take(experts).map(loss).collect()).collect()
+}
+
+/// While nobody leaves, the orderings that start with one expert act as one.
+fn singly(shares: &[f64]) -> Listed {
+    shares.iter().enumerate().map(|(i, &share)| (vec![i], share)).collect()
+}
+
 #[test]
 fn the_shortcuts_at_high_rates_stay_exact_among_many_experts() {
-    // While nobody leaves, the orderings that start with one expert act as one.
     for (seed, experts) in [(0, 45), (1, 45), (2, 130), (3, 130)] {
-        let rng = &mut rng(seed);
-        let loss = |u: f64| Some(if seed % 2 == 0 { u } else { u.round() });
-        let table: Table =
-            (0..3000).map(|_| rng.random_iter().take(experts).map(loss).collect()).collect();
-        let (prior, listed): (_, Listed) =
-            (Prior::uniform(experts).unwrap(), (0..experts).map(|i| (vec![i], 1.0)).collect());
-        let expected =
-            literal::hedge(&listed, &table, literal::flipflop_rates(prior.ln_orderings()));
-        assert_within!(
-            distance(&play(FlipFlop::new(prior.clone()), &table).0, &expected),
-            1e-10,
-            "seed {seed}"
-        );
-        let expected =
-            literal::hedge(&listed, &table, literal::adahedge_rates(prior.ln_orderings()));
-        assert_within!(
-            distance(&play(Adaptive::exact(prior, Tuning::AdaHedge), &table).0, &expected),
-            1e-10,
-            "seed {seed}"
-        );
+        let table = one_day(seed, experts, 3000);
+        let shares = Vec::from_iter(rng(seed).random_iter().take(experts).map(|u: f64| u.powi(9)));
+        for (prior, listed) in [
+            (Prior::uniform(experts).unwrap(), singly(&vec![1.0; experts])),
+            (Prior::weighted(&shares).unwrap(), singly(&shares)),
+        ] {
+            let complexity = prior.ln_orderings();
+            let ours = play(FlipFlop::new(prior.clone()), &table).0;
+            let expected = literal::hedge(&listed, &table, literal::flipflop_rates(complexity));
+            assert_within!(distance(&ours, &expected), 1e-10, "seed {seed}");
+            let ours = play(Adaptive::exact(prior, Tuning::AdaHedge), &table).0;
+            let expected = literal::hedge(&listed, &table, literal::adahedge_rates(complexity));
+            assert_within!(distance(&ours, &expected), 1e-10, "seed {seed}");
+        }
     }
 }
