@@ -42,14 +42,10 @@ static double hedge(Schedule *game, int known, double *weights, double *shares) 
     }
 }
 
-static double read_only(const Schedule *game, double *restrict sums) {
-    const double *restrict row = game->losses;
-    int experts = game->experts;
+// One sum of everything. A sum for each expert is up to six times slower on some processors.
+static double read_only(const Schedule *game) {
     double total = 0;
-    for (int i = 0; i < experts; i++) sums[i] = 0;
-    for (int t = 0; t < game->rounds; t++, row = next_row(game, row, experts))
-        for (int i = 0; i < experts; i++) sums[i] += row[i];
-    for (int i = 0; i < experts; i++) total += sums[i];
+    for (size_t cell = 0; cell < game->cells; cell++) total += game->losses[cell];
     return total;
 }
 
@@ -58,7 +54,7 @@ int main(int argc, char **argv) {
     double *state = doubles((size_t)game.experts), *shares = doubles((size_t)game.experts);
     double start = now();
     double total = strcmp(game.mode, "read") == 0
-                       ? read_only(&game, state)
+                       ? read_only(&game)
                        : hedge(&game, strcmp(game.mode, "known") == 0, state, shares);
     printf("%.9f %.17g\n", now() - start, total);
 }
