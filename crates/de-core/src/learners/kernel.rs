@@ -176,7 +176,7 @@ impl<S: Simd, L: Length> Stretch<'_, S, L> {
         let (mut sums, mut glance) =
             ([(zero, zero); ROUNDS], Glance::new(self.simd, LossRange::Unit));
         // The next rows, unless they are so long that they would push the state out of the cache.
-        let ahead = if experts > 2048 { 256 } else { (ROUNDS * experts).max(1024) };
+        let ahead = if experts > 2048 { 640 } else { (ROUNDS * experts).max(1024) };
         sweep!(self.simd, self.len, |at| {
             let (mut weight, mut total) = (at.read(self.weights, 0.0), at.read(self.recent, 0.0));
             for (row, (cost, mass)) in rows.iter().zip(&mut sums) {
