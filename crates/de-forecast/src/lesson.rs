@@ -1,5 +1,7 @@
 //! What a rule learns from: the rows of one step whose outcomes have come due.
 
+use std::hint::cold_path;
+
 use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
@@ -108,8 +110,11 @@ impl Example<'_> {
     #[inline(always)]
     pub(crate) fn slope(&self, forecast: f64) -> f64 {
         let rounding = 16.0 * f64::EPSILON * greater(self.pool.greatest, -self.pool.least);
-        let on_target = (forecast - self.outcome).abs() <= rounding;
-        if on_target { 0.0 } else { self.loss.slope(forecast, self.outcome) * self.scale }
+        if (forecast - self.outcome).abs() <= rounding {
+            cold_path();
+            return 0.0;
+        }
+        self.loss.slope(forecast, self.outcome) * self.scale
     }
 
     /// How much better than `own` a value did, by the loss's tangent at `own`.

@@ -6,7 +6,7 @@ use super::lean::Lean;
 use super::skill::{KEPT, Skill};
 use super::{Combiner, Hedged, Mean, Median, MlPol};
 use crate::lesson::Lesson;
-use crate::passes::{greater, normalise, sum_by};
+use crate::passes::{normalise, raise, sum_by};
 use crate::pool::Pool;
 use crate::team::Team;
 use crate::{Expert, Settings};
@@ -67,7 +67,7 @@ impl Auto {
             let worth = example.slope(own).abs() * spread;
             let most = if self.head_start > 0.0 { MOST_GROWTH * self.head_start } else { worth };
             let credit = if worth > most { most / worth } else { 1.0 };
-            self.head_start = greater(credit * worth, self.head_start);
+            raise(&mut self.head_start, credit * worth);
 
             let mut regrets = [0.0; MEMBERS.len()];
             example.regrets(simd, own, members, &mut regrets);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::{Combiner, ROUNDING};
 use crate::columns::Columns;
 use crate::lesson::Lesson;
-use crate::passes::{add, fill, greater, greatest_by};
+use crate::passes::{add, fill, greater, greatest_by, raise};
 use crate::pool::Pool;
 use crate::team::Team;
 
@@ -74,7 +74,7 @@ impl MlPol {
     #[inline(always)]
     pub(super) fn add_regrets(&mut self, simd: impl Simd, team: &Team, regrets: &[f64]) {
         self.add(simd, team, regrets, |regret| regret);
-        self.largest = greater(self.largest, greatest_by(simd, regrets, f64::abs));
+        raise(&mut self.largest, greatest_by(simd, regrets, f64::abs));
     }
 }
 
@@ -99,8 +99,7 @@ impl Combiner for MlPol {
             }
             // Along a tangent the regret is largest at an end of the row.
             let regret = example.tangent(example.notes[0]);
-            let largest = greater(regret(least).abs(), regret(greatest).abs());
-            self.largest = greater(self.largest, largest);
+            raise(&mut self.largest, greater(regret(least).abs(), regret(greatest).abs()));
             self.add(simd, team, values, regret);
         }
     }

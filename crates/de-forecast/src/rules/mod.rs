@@ -63,31 +63,57 @@ pub(crate) enum AnyCombiner {
 }
 
 /// Evaluates the body for whichever rule it is. A `dyn` call would end the inlining, and with it
-/// the widest vectors.
+/// the widest vectors. The less used rules stay apart, or one huge function takes minutes to compile.
 macro_rules! for_any {
-    ($any:expr, $rule:ident => $body:expr) => {
+    ($simd:expr, $any:expr, $rule:ident => $body:expr) => {
         match $any {
-            AnyCombiner::Auto($rule) => $body,
             AnyCombiner::Mean($rule) => $body,
-            AnyCombiner::Median($rule) => $body,
-            AnyCombiner::Hedged($rule) => $body,
-            AnyCombiner::Ewa($rule) => $body,
-            AnyCombiner::FixedShare($rule) => $body,
             AnyCombiner::MlPol($rule) => $body,
-            AnyCombiner::SecondOrder($rule) => $body,
+            AnyCombiner::Auto($rule) => $body,
+            AnyCombiner::Median($rule) => apart(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            AnyCombiner::Hedged($rule) => apart(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            AnyCombiner::Ewa($rule) => apart(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            AnyCombiner::FixedShare($rule) => apart(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            AnyCombiner::SecondOrder($rule) => apart(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
         }
     };
+}
+
+/// Runs the body in a function of its own, with the same vectors.
+#[inline(never)]
+fn apart<T>(simd: impl Simd, body: impl FnOnce() -> T) -> T {
+    simd.vectorize(body)
 }
 
 impl Combiner for AnyCombiner {
     #[inline(always)]
     fn meet(&mut self, simd: impl Simd, step: u64, team: &Team) {
-        for_any!(self, rule => rule.meet(simd, step, team));
+        for_any!(simd, self, rule => rule.meet(simd, step, team));
     }
 
     #[inline(always)]
     fn weigh(&mut self, simd: impl Simd, pool: &Pool, weights: &mut [f64]) {
-        for_any!(self, rule => rule.weigh(simd, pool, weights));
+        for_any!(simd, self, rule => rule.weigh(simd, pool, weights));
     }
 
     #[inline(always)]
@@ -98,12 +124,12 @@ impl Combiner for AnyCombiner {
         notes: &mut [f64],
         scratch: &mut [f64],
     ) -> f64 {
-        for_any!(self, rule => rule.forecast(simd, pool, notes, scratch))
+        for_any!(simd, self, rule => rule.forecast(simd, pool, notes, scratch))
     }
 
     #[inline(always)]
     fn learn(&mut self, simd: impl Simd, lesson: &Lesson<'_>, scratch: &mut [f64]) {
-        for_any!(self, rule => rule.learn(simd, lesson, scratch));
+        for_any!(simd, self, rule => rule.learn(simd, lesson, scratch));
     }
 }
 
