@@ -56,7 +56,7 @@ fn exact_adahedge_flipflop_and_anytime_hedge_equal_their_listed_forms() {
     for (seed, table, prior, listed) in cases(60) {
         let complexity = (listed.len() as f64).ln();
         let check = |name: &str, learner: Box<dyn Learner>, expected: Vec<Vec<f64>>| {
-            assert_within!(distance(&play(learner, &table).0, &expected), 1e-10, "{name} {seed}");
+            assert_within!(distance(&play(learner, &table).0, &expected), 1e-12, "{name} {seed}");
         };
         let expected = literal::hedge(&listed, &table, literal::adahedge_rates(complexity));
         check("adahedge", Box::new(Adaptive::exact(prior.clone(), Tuning::AdaHedge)), expected);
@@ -118,6 +118,24 @@ fn the_default_is_the_streaming_rule_also_with_arrivals_and_returns() {
             let ours = play(Hedge::new(prior, rate(0.3)), &table).0;
             let expected = literal::streaming(&table, |_, _, _| 0.3);
             assert_within!(distance(&ours, &expected), 1e-12, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn flipflop_is_two_streaming_rules_in_turn_also_with_arrivals_and_returns() {
+    for seed in 0..60 {
+        let (experts, rounds) = (2 + seed as usize, if seed % 10 < 2 { 3000 } else { 300 });
+        for mut table in
+            [dying, open].map(|game| game(seed, experts, rounds, Losses::for_seed(seed)))
+        {
+            // These add up exactly, so that rounding breaks none of the leader's ties.
+            table.iter_mut().flatten().flatten().for_each(|l| *l = (*l * 1024.0).round() / 1024.0);
+            let prior = Prior::uniform(table[0].iter().flatten().count()).unwrap();
+            let ours = play(FlipFlop::new(prior), &table).0;
+            let expected = literal::streaming_flipflop(&table);
+            // 1e-12 for each side: at these high rates the literal rule's own rounding reaches 6e-13.
+            assert_within!(distance(&ours, &expected), 2e-12, "seed {seed}");
         }
     }
 }
@@ -253,10 +271,10 @@ fn the_shortcuts_at_high_rates_stay_exact_among_many_experts() {
             let complexity = prior.ln_orderings();
             let ours = play(FlipFlop::new(prior.clone()), &table).0;
             let expected = literal::hedge(&listed, &table, literal::flipflop_rates(complexity));
-            assert_within!(distance(&ours, &expected), 1e-10, "seed {seed}");
+            assert_within!(distance(&ours, &expected), 1e-12, "seed {seed}");
             let ours = play(Adaptive::exact(prior, Tuning::AdaHedge), &table).0;
             let expected = literal::hedge(&listed, &table, literal::adahedge_rates(complexity));
-            assert_within!(distance(&ours, &expected), 1e-10, "seed {seed}");
+            assert_within!(distance(&ours, &expected), 1e-12, "seed {seed}");
         }
     }
 }

@@ -85,54 +85,121 @@ pub(crate) fn adahedge_rates(ln_orderings: f64) -> impl FnMut(f64) -> f64 {
     }
 }
 
-pub(crate) fn flipflop_rates(ln_orderings: f64) -> impl FnMut(f64) -> f64 {
-    let (mut following, mut leader_gap, mut hedge_gap) = (true, 0.0, 0.0);
-    move |gap| {
-        if following {
-            leader_gap += gap;
-            following = leader_gap <= 2.37 / 1.243 * hedge_gap;
+/// FlipFlop's choice between following the leader and hedging.
+#[derive(Default)]
+struct Regimes {
+    hedging: bool,
+    leader_gap: f64,
+    hedge_gap: f64,
+}
+
+impl Regimes {
+    fn add(&mut self, gap: f64) {
+        if self.hedging {
+            self.hedge_gap += gap;
+            self.hedging = self.hedge_gap <= 1.243 * self.leader_gap;
         } else {
-            hedge_gap += gap;
-            following = hedge_gap > 1.243 * leader_gap;
+            self.leader_gap += gap;
+            self.hedging = self.leader_gap > 2.37 / 1.243 * self.hedge_gap;
         }
-        if following { f64::INFINITY } else { ln_orderings / hedge_gap }
+    }
+
+    fn rate(&self, ln_orderings: f64) -> f64 {
+        if self.hedging { ln_orderings / self.hedge_gap } else { f64::INFINITY }
     }
 }
 
-/// The streaming rule under a uniform prior, with one score for each expert, counted from the
-/// learner's mix loss. `rate_of` gets the nights with a hand-over, the experts seen and the gaps.
-pub(crate) fn streaming(table: &Table, rate_of: impl Fn(f64, f64, f64) -> f64) -> Vec<Vec<f64>> {
-    let mut here = present(&table[0]);
-    let (mut scores, mut has_left) = (vec![0.0; table[0].len()], vec![false; table[0].len()]);
-    let (mut nights, mut seen, mut gap) = (0.0, here.len(), 0.0);
-    let round = |row: &Vec<Option<f64>>| {
+pub(crate) fn flipflop_rates(ln_orderings: f64) -> impl FnMut(f64) -> f64 {
+    let mut regimes = Regimes::default();
+    move |gap| {
+        regimes.add(gap);
+        regimes.rate(ln_orderings)
+    }
+}
+
+/// The streaming rule under a uniform prior: one score for each expert, counted from the
+/// learner's mix loss, and one mass, which only nights at an infinite rate move from 1.
+#[derive(Clone)]
+struct Streaming {
+    here: Vec<usize>,
+    scores: Vec<f64>,
+    masses: Vec<f64>,
+    has_left: Vec<bool>,
+    nights: f64,
+}
+
+impl Streaming {
+    fn new(row: &[Option<f64>]) -> Self {
+        let (scores, masses) = (vec![0.0; row.len()], vec![1.0; row.len()]);
+        Self { here: present(row), scores, masses, has_left: vec![false; row.len()], nights: 0.0 }
+    }
+
+    fn night(&mut self, row: &[Option<f64>], rate: f64) {
         let (stayers, leavers): (Vec<usize>, Vec<usize>) =
-            here.iter().partition(|&&i| row[i].is_some());
-        let donors: Vec<usize> = leavers.iter().copied().filter(|&i| !has_left[i]).collect();
-        leavers.iter().for_each(|&i| has_left[i] = true);
-        if !donors.is_empty() && !stayers.is_empty() {
-            let share = 1.0 / (stayers.len() + donors.len()) as f64;
-            let masses = [vec![stayers.len() as f64 * share], vec![share; donors.len()]].concat();
-            for &i in &stayers {
-                let parts: Vec<f64> = [i].iter().chain(&donors).map(|&j| scores[j]).collect();
-                scores[i] = mix(&masses, &parts, rate_of(nights, seen as f64, gap)).1;
-            }
-            nights += 1.0;
+            self.here.iter().partition(|&&i| row[i].is_some());
+        let donors: Vec<usize> = leavers.iter().copied().filter(|&i| !self.has_left[i]).collect();
+        leavers.iter().for_each(|&i| self.has_left[i] = true);
+        self.here = present(row);
+        if donors.is_empty() || stayers.is_empty() {
+            return;
         }
-        here = present(row);
-        seen = seen.max(here.last().unwrap() + 1);
-        let (rate, ones) = (rate_of(nights, seen as f64, gap), vec![1.0; here.len()]);
-        let before: Vec<f64> = here.iter().map(|&i| scores[i]).collect();
-        let after: Vec<f64> = here.iter().map(|&i| scores[i] + row[i].unwrap()).collect();
-        let (weights, potential) = mix(&ones, &before, rate);
-        let mix_loss = mix(&ones, &after, rate).1 - potential;
+        let share = 1.0 / (stayers.len() + donors.len()) as f64;
+        for &i in &stayers {
+            let parts = [i].into_iter().chain(donors.iter().copied());
+            let part = |j: usize| if j == i { stayers.len() as f64 * share } else { share };
+            let (masses, scores): (Vec<f64>, Vec<f64>) =
+                parts.map(|j| (part(j) * self.masses[j], self.scores[j])).unzip();
+            self.scores[i] = mix(&masses, &scores, rate).1;
+            let tied = masses.iter().zip(scores).filter(|&(_, score)| score == self.scores[i]);
+            self.masses[i] = if rate.is_finite() { 1.0 } else { tied.map(|(mass, _)| mass).sum() };
+        }
+        self.nights += 1.0;
+    }
+
+    /// The weights played and the gap.
+    fn round(&mut self, row: &[Option<f64>], rate: f64) -> (Vec<f64>, f64) {
+        let masses: Vec<f64> = self.here.iter().map(|&i| self.masses[i]).collect();
+        let before: Vec<f64> = self.here.iter().map(|&i| self.scores[i]).collect();
+        let after: Vec<f64> = self.here.iter().map(|&i| self.scores[i] + row[i].unwrap()).collect();
+        let (weights, potential) = mix(&masses, &before, rate);
+        let mix_loss = mix(&masses, &after, rate).1 - potential;
         let (mut played, mut paid) = (vec![0.0; row.len()], 0.0);
-        for (&i, weight) in here.iter().zip(weights) {
+        for (&i, weight) in self.here.iter().zip(weights) {
             played[i] = weight;
             paid += weight * row[i].unwrap();
-            scores[i] += row[i].unwrap() - mix_loss;
+            self.scores[i] += row[i].unwrap() - mix_loss;
         }
-        gap += if paid - mix_loss < 1e-15 { 0.0 } else { paid - mix_loss };
+        (played, if paid - mix_loss < 1e-15 { 0.0 } else { paid - mix_loss })
+    }
+}
+
+/// `rate_of` gets the nights with a hand-over, the experts seen and the gaps.
+pub(crate) fn streaming(table: &Table, rate_of: impl Fn(f64, f64, f64) -> f64) -> Vec<Vec<f64>> {
+    let mut rule = Streaming::new(&table[0]);
+    let (mut seen, mut gaps) = (rule.here.len(), 0.0);
+    let round = |row: &Vec<Option<f64>>| {
+        rule.night(row, rate_of(rule.nights, seen as f64, gaps));
+        seen = seen.max(rule.here.last().unwrap() + 1);
+        let (played, gap) = rule.round(row, rate_of(rule.nights, seen as f64, gaps));
+        gaps += gap;
+        played
+    };
+    table.iter().map(round).collect()
+}
+
+/// Two streaming rules in turn. The one that waits counts its scores as a leader does.
+pub(crate) fn streaming_flipflop(table: &Table) -> Vec<Vec<f64>> {
+    let (mut leader, mut hedge) = (Streaming::new(&table[0]), Streaming::new(&table[0]));
+    let (mut seen, mut regimes) = (leader.here.len(), Regimes::default());
+    let round = |row: &Vec<Option<f64>>| {
+        let ln_orderings = |seen: usize| (2..=seen.max(2)).map(|n| (n as f64).ln()).sum::<f64>();
+        leader.night(row, f64::INFINITY);
+        hedge.night(row, ln_orderings(seen) / regimes.hedge_gap);
+        seen = seen.max(leader.here.last().unwrap() + 1);
+        let rate = regimes.rate(ln_orderings(seen));
+        let (followed, hedged) = (leader.round(row, f64::INFINITY), hedge.round(row, rate));
+        let (played, gap) = if regimes.hedging { hedged } else { followed };
+        regimes.add(gap);
         played
     };
     table.iter().map(round).collect()
