@@ -119,6 +119,8 @@ impl Ensemble {
 
     /// Takes a step: learns the outcomes that are due, then forecasts all of these rows from the
     /// same state. Returns the step's number, under which its rows count from 0.
+    // Inlined, as a copy of rows that have just been written waits for the whole step before.
+    #[inline(always)]
     pub fn forecast<'a>(&mut self, rows: impl IntoIterator<Item = Row<'a>>) -> Result<u64, Error> {
         self.spare.step.clear(&mut self.spare.cases);
         rows.into_iter().try_for_each(|row| self.take_in(&row))?;
