@@ -3,27 +3,28 @@
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use crate::passes::{add, fill, greatest_by, sum_by, widened};
 
-/// Up to this many values, ranking them all is the quickest.
-const MOST_TO_RANK: usize = 16;
 /// After so many guesses that came little closer, selection is quicker.
 const MOST_SETBACKS: u32 = 5;
 
 /// The lower and the upper median of finite values, whose extremes are given. `scratch` has room
 /// for the values.
 #[inline(always)]
-pub(crate) fn middles(
-    simd: impl Simd,
+pub(crate) fn middles<S: Simd>(
+    simd: S,
     values: &[f64],
     ends: (f64, f64),
     scratch: &mut [f64],
 ) -> (f64, f64) {
+    // The wider the vectors, the longer the rows on which ranking all values is the quickest.
     let found = match values.len() {
         0..=8 => Some(rank::<8>(simd, values)),
-        9..=MOST_TO_RANK => Some(rank::<MOST_TO_RANK>(simd, values)),
+        9..=16 => Some(rank::<16>(simd, values)),
+        17..=32 if S::f64s::LEN >= 4 => Some(rank::<32>(simd, values)),
+        33..=48 if S::f64s::LEN >= 8 => Some(rank::<48>(simd, values)),
         _ => guess(simd, values, ends),
     };
     let (below, upper) = found.unwrap_or_else(|| select(values, scratch));

@@ -76,9 +76,9 @@ impl Pool {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Intake {
     latest: Team,
-    /// The experts of the last untidy row, and the places in it that put them in order.
+    /// The experts of the last untidy row, and the same in order, each with its place in it.
     untidy: Vec<Expert>,
-    order: Vec<usize>,
+    order: Vec<(Expert, usize)>,
     present: Vec<Expert>,
 }
 
@@ -132,10 +132,10 @@ impl Intake {
         }
         untidy.clear();
         order.clear();
-        order.extend(0..experts.len());
+        order.extend(experts.iter().copied().zip(0..experts.len()));
         // The stable sort is quick on a few ascending runs, which is what late joiners make.
-        order.sort_by_key(|&place| experts[place]);
-        let sorted = order.iter().map(|&place| experts[place]);
+        order.sort_by_key(|&(expert, _)| expert);
+        let sorted = order.iter().map(|&(expert, _)| expert);
         if let Some(expert) = sorted.clone().next_back().filter(|&last| last >= known) {
             return Err(Error::UnknownExpert { row, expert });
         }
@@ -152,8 +152,8 @@ impl Intake {
         pool.values.resize(values.len(), 0.0);
         self.present.resize(values.len(), 0);
         let (kept, present, mut count) = (&mut pool.values[..], &mut self.present[..], 0);
-        for &place in &self.order {
-            (present[count], kept[count]) = (self.untidy[place], values[place]);
+        for &(expert, place) in &self.order {
+            (present[count], kept[count]) = (expert, values[place]);
             count += usize::from(values[place].is_finite());
         }
         pool.values.truncate(count);
