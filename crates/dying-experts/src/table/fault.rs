@@ -51,6 +51,11 @@ pub(super) enum Problem {
     )]
     NotANumber(String),
     #[error(
+        "{0} is a date, not a number; if this column is the time, name it with --time, \
+         and otherwise correct the cell or leave the column out with --ignore"
+    )]
+    Date(String),
+    #[error(
         "{0} has another decimal mark than the numbers before it, or than --decimal; use one mark throughout"
     )]
     OtherDecimal(String),

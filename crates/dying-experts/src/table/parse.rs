@@ -12,7 +12,7 @@ use super::ends::Ends;
 use super::fault::{Fault, Problem, quoted};
 use super::number::{Numbers, is_missing};
 use super::plain::trailing_number;
-use super::time::{DateOrder, Dates, Kind};
+use super::time::{DateOrder, Dates, Kind, is_date};
 use super::{Block, Layout, MOST_CELL_BYTES, Table, Time};
 
 const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
@@ -192,8 +192,11 @@ impl Parser {
         let (cell, row) = (cursor.cell()?, block.len());
         match role {
             Role::Number(slot) => {
-                block.numbers[row * self.shape.0 + slot as usize] =
-                    self.numbers.cell(cell.text()?)?;
+                let text = cell.text()?;
+                block.numbers[row * self.shape.0 + slot as usize] = match self.numbers.cell(text) {
+                    Err(Problem::NotANumber(cell)) if is_date(text) => Err(Problem::Date(cell)),
+                    number => number,
+                }?;
             }
             Role::Text(slot) => {
                 block.spans[row * self.shape.1 + slot as usize] =
@@ -231,8 +234,7 @@ impl Parser {
             Kind::Date => match block.len().checked_sub(1).map(|last| block.row(last)) {
                 Some(last) if last.label() == label => Ok(last.time()),
                 _ => dates.read(label).map(Time::Date).ok_or_else(|| {
-                    let is_open = self.dates.is_none()
-                        && Dates::both_orders().iter_mut().any(|dates| dates.read(label).is_some());
+                    let is_open = self.dates.is_none() && is_date(label);
                     if is_open { Problem::OpenDate(quoted(label)) } else { odd("date") }
                 }),
             },

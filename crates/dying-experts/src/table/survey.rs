@@ -7,16 +7,16 @@ use super::Table;
 use super::cells::Cursor;
 use super::number::{self, Decimal};
 use super::parse::{Parser, Role};
-use super::time::{DateOrder, Dates, Kind};
+use super::time::{DateOrder, Dates, Kind, is_date};
 use crate::error::Result;
 
 /// The kind of most of the first labels. The others are then reported as mistakes.
 pub(super) fn label_kind(table: &Table) -> Result<Kind> {
     const SAMPLE: usize = 15;
-    let (mut readers, mut kinds) = (Dates::both_orders(), Vec::new());
+    let mut kinds = Vec::new();
     cells(table, table.time, |column, label| {
         if column == table.time && !label.is_empty() {
-            kinds.push(if readers.iter_mut().any(|dates| dates.read(label).is_some()) {
+            kinds.push(if is_date(label) {
                 Kind::Date
             } else if number::is_value(label) {
                 Kind::Number

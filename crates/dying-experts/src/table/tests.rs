@@ -142,6 +142,7 @@ fn each_fault_is_named_with_its_place() {
         (b"PK\x03\x04\0\0,", "not UTF-8"),
         (b"t,caf\xe9\n1,2\n", "line 1: this is not UTF-8"),
         (b"t,a\n\n1,x\n2,3\n", "line 3, column \"a\": \"x\" is not a number"),
+        (b"a,day\n1,31.01.2025\n", "\"31.01.2025\" is a date, not a number; if this column is"),
         (b"t,a,a\n1,2,3\n", "two columns are named \"a\""),
         (b"a,round\n1,2\n", "say which with --time"),
         (b"a,b\n0.5,1\n0.1,1\n0.7,1\n", "line 2, column \"a\": \"0.5\" and the numbers around"),

@@ -124,6 +124,11 @@ impl Dates {
     }
 }
 
+/// Whether the text is a date, with the day or with the month first.
+pub(super) fn is_date(text: &str) -> bool {
+    Dates::both_orders().iter_mut().any(|dates| dates.read(text).is_some())
+}
+
 fn offset(zone: &str) -> Option<Offset> {
     if matches!(zone, "" | "Z" | "UTC" | "GMT") {
         return Some(Offset::UTC);
