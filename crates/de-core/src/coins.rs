@@ -8,7 +8,8 @@ use crate::rounds::Cell;
 use crate::vector::vectorised;
 
 /// Rows of losses that are each 0 or 1, drawn 64 to a word. They need no check, and
-/// [`Hedge`](crate::Hedge) plays them as they are, without an exponential.
+/// [`Hedge`](crate::Hedge) plays them as they are, without an exponential. The last digits of its
+/// weights and loss then differ from those on the same floats.
 #[derive(Clone, Debug, Default)]
 pub struct Coins {
     /// Row after row, and then enough that a [`GROUP`] can be read anywhere.
@@ -79,6 +80,7 @@ impl Cell for Nibble {
                     *count += (twice & bits).min(1);
                 }
             }
+            // From one vector of counts for each of the four lanes to the experts' order.
             let ((a, b), (c, d)) = (counts[0].split(), counts[1].split());
             let ((ac0, ac1), (bd0, bd1)) = (a.interleave(c), b.interleave(d));
             let ((w, x), (y, z)) = (ac0.interleave(bd0), ac1.interleave(bd1));
@@ -129,6 +131,9 @@ impl Coins {
     }
 
     /// A copy of some of the rounds.
+    ///
+    /// # Panics
+    /// If there are no such rounds.
     #[must_use]
     pub fn slice(&self, rounds: Range<usize>) -> Self {
         let rows = &self.nibbles[..self.width() * self.rounds];

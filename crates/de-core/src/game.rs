@@ -16,7 +16,7 @@ pub enum Move<'a> {
     Present(&'a [Expert]),
     /// Rounds, row after row, with one loss for each present expert.
     Losses(&'a [f64]),
-    /// Rounds whose losses are all 0 or 1.
+    /// Rounds whose losses are all 0 or 1. They are quickest in a game that has had only coins.
     Coins(&'a Coins),
 }
 
@@ -69,6 +69,8 @@ pub struct Game<L = AnyLearner> {
     /// By player and expert: what the player paid while the expert was present, less the player's
     /// whole loss if it is present now.
     paid_beside: Vec<Vec<f64>>,
+    /// How many of the first rounds were coins.
+    coin_rounds: u64,
 }
 
 /// How one learner has done.
@@ -96,6 +98,7 @@ impl<L: Learner> Game<L> {
             paid_beside: vec![vec![0.0; experts]; learners.len()],
             players: learners.into_iter().map(Player::new).collect(),
             hindsight: Hindsight::new(experts),
+            coin_rounds: 0,
         })
     }
 
@@ -127,6 +130,12 @@ impl<L: Learner> Game<L> {
             }
             Move::Coins(coins) => {
                 self.players[0].check_length(coins.packed().experts)?;
+                // Packed coins are added a block at a time. Unless the sums are whole numbers,
+                // their rounding would depend on where the blocks end.
+                if self.coin_rounds < self.players[0].rounds() {
+                    return self.apply(Move::Losses(coins.losses()));
+                }
+                self.coin_rounds += coins.rounds() as u64;
                 self.players.iter_mut().for_each(|player| player.play_coins(coins));
                 self.hindsight.add(coins.packed());
                 Ok(())

@@ -23,7 +23,8 @@ pub trait Learner: Send {
         rounds.rows().for_each(|losses| paid.add(self.learn(losses)));
     }
 
-    /// The same for rounds whose losses are all 0 or 1.
+    /// Plays rounds whose losses are all 0 or 1, as all earlier ones were. The last digits may
+    /// differ from those of [`learn`](Self::learn), but do not depend on where the blocks end.
     fn learn_coins(&mut self, coins: &Coins, paid: &mut Total) {
         self.learn_block(coins.unpacked(), paid);
     }

@@ -20,9 +20,10 @@ pub(super) struct CoinKernel {
 }
 
 impl CoinKernel {
-    /// At lower rates the fall has too few digits. At higher ones a stretch is a single round.
-    pub(super) fn suits(rate: Rate) -> bool {
-        (1e-3..=2.5).contains(&rate.get())
+    /// At lower rates the fall has too few digits, and a longer sum of weights leaves it fewer. At
+    /// higher ones a stretch is a single round.
+    pub(super) fn suits(rate: Rate, experts: usize) -> bool {
+        (1e-7 * experts.max(10_000) as f64..=2.5).contains(&rate.get())
     }
 
     pub(super) fn new(rate: Rate) -> Self {

@@ -61,3 +61,33 @@ fn cutting_coins_into_blocks_changes_no_digit() {
         assert_eq!(cut.players()[0].weights(), whole.players()[0].weights());
     }
 }
+
+#[test]
+fn coins_after_fractions_have_the_digits_of_floats() {
+    let (coins, _) = toss(70, 100);
+    let hedge = Hedge::new(Prior::uniform(70).unwrap(), Rate::new(0.2).unwrap());
+    let mut floats = Game::new(vec![hedge]).unwrap();
+    let fractions: Vec<f64> = rng(2).random_iter().take(70).collect();
+    floats.apply(Move::Losses(&fractions)).unwrap();
+    let mut packed = floats.clone();
+    floats.apply(Move::Losses(coins.losses())).unwrap();
+    for rounds in [0..7, 7..100] {
+        packed.apply(Move::Coins(&coins.slice(rounds))).unwrap();
+    }
+    assert_eq!(packed.report(0), floats.report(0));
+    assert_eq!(packed.players()[0].weights(), floats.players()[0].weights());
+}
+
+#[test]
+fn a_low_rate_among_very_many_experts_keeps_the_digits_of_the_loss() {
+    const K: usize = 100_000;
+    let mut coins = Coins::default();
+    coins.fill(K, 1, || u64::MAX);
+    for eta in [1e-3, 1.5e-3, 0.01, 0.015] {
+        let hedge = Hedge::new(Prior::uniform(K).unwrap(), Rate::new(eta).unwrap());
+        let mut game = Game::new(vec![hedge]).unwrap();
+        game.apply(Move::Coins(&coins)).unwrap();
+        // Everyone loses.
+        assert_within!(game.players()[0].loss() - 1.0, 1e-10, "rate {eta}");
+    }
+}
