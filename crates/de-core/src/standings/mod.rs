@@ -43,7 +43,8 @@ pub struct Standings {
     /// The logarithm of that scale.
     ln_scale: f64,
     upkeep: Upkeep,
-    /// How far the others must stay behind a sole leader to have no weight.
+    /// How far the others must stay behind a sole leader to have no weight. States stored
+    /// without it have a sole leader only at an infinite rate, where it is 0.
     #[serde(default)]
     margin: f64,
     /// The learner's own standing. A newcomer starts here, and the absent keep their distance.
@@ -181,7 +182,9 @@ impl Standings {
             replay.record(&self.night);
         }
         if bequest == Bequest::Scores {
-            let (scores, worth) = (self.scores.iter_mut(), self.rate.finite().recip());
+            // The reciprocal of the smallest rates is infinite, and infinity times zero is NaN.
+            let worth = self.rate.finite().recip().min(f64::MAX);
+            let scores = self.scores.iter_mut();
             for ((score, ln_mass), ln_share) in scores.zip(&*self.ln_masses).zip(&*self.ln_shares) {
                 *score -= (ln_mass - ln_share) * worth;
             }

@@ -70,10 +70,15 @@ impl Upkeep {
 impl Standings {
     /// Brings the weights up to date, at this rate.
     pub fn weigh(&mut self, rate: Rate) {
+        // Small steps of the rate add up even if no round is played, so each counts as one.
+        if rate != self.rate {
+            self.upkeep.count_round(0.0, self.total_weight);
+        }
         vectorised!(simd => self.weigh_on(simd, Depth::FULL, rate));
     }
 
-    /// The same inside vector code. `depth` is for when the rate has moved far.
+    /// The same inside vector code, once after each round. `depth` is for when the rate has moved
+    /// far.
     #[inline(always)]
     pub(crate) fn weigh_on<S: Simd>(&mut self, simd: S, depth: Depth, rate: Rate) {
         let from = std::mem::replace(&mut self.rate, rate);

@@ -12,4 +12,5 @@ mod hindsight;
 mod literal;
 mod published;
 mod refusals;
+mod standings;
 mod stored;
