@@ -41,7 +41,10 @@ impl Source for Pausing {
         }
         if self.undealt.is_empty() {
             (self.held, self.undealt) = match self.source.next_move(view)? {
-                Move::Losses(losses) if losses.len() / experts > room => {
+                // A ragged block stays whole, so that the game refuses it.
+                Move::Losses(losses)
+                    if losses.len() / experts > room && losses.len().is_multiple_of(experts) =>
+                {
                     (Block::Losses(losses.to_vec()), 0..losses.len() / experts)
                 }
                 Move::Coins(coins) if coins.rounds() > room => {
@@ -59,5 +62,27 @@ impl Source for Pausing {
                 Move::Coins(&self.piece)
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use de_core::{Error, FlipFlop, Game, Prior};
+
+    use super::*;
+
+    struct Ragged;
+
+    impl Source for Ragged {
+        fn next_move(&mut self, _: &View<'_>) -> Option<Move<'_>> {
+            Some(Move::Losses(&[0.5; 7]))
+        }
+    }
+
+    #[test]
+    fn a_ragged_block_is_refused_although_it_spans_a_pause() {
+        let mut game = Game::new(vec![FlipFlop::new(Prior::uniform(2).unwrap())]).unwrap();
+        let refusal = game.run(Pausing::new(Box::new(Ragged)).until(1));
+        assert_eq!(refusal, Err(Error::WrongLength { round: 4, expected: 2, found: 1 }));
     }
 }
