@@ -163,13 +163,14 @@ impl Streaming {
         let after: Vec<f64> = self.here.iter().map(|&i| self.scores[i] + row[i].unwrap()).collect();
         let (weights, potential) = mix(&masses, &before, rate);
         let mix_loss = mix(&masses, &after, rate).1 - potential;
-        let (mut played, mut paid) = (vec![0.0; row.len()], 0.0);
+        let (mut played, mut gap) = (vec![0.0; row.len()], 0.0);
         for (&i, weight) in self.here.iter().zip(weights) {
             played[i] = weight;
-            paid += weight * row[i].unwrap();
+            // Term by term, so that equal losses leave no gap however many experts there are.
+            gap += weight * (row[i].unwrap() - mix_loss);
             self.scores[i] += row[i].unwrap() - mix_loss;
         }
-        (played, if paid - mix_loss < 1e-15 { 0.0 } else { paid - mix_loss })
+        (played, if gap < 1e-15 { 0.0 } else { gap })
     }
 }
 
