@@ -56,7 +56,8 @@ impl LossRange {
 }
 
 /// A check that takes one instruction a vector, as it looks only at the upper half of each loss's
-/// bits. It clears no loss outside the range, and all but those next to its limit.
+/// bits. What it clears is in the range. It also doubts some losses that are: those next to the
+/// limit and, in the unit range, -0.
 #[derive(Clone, Copy)]
 pub(crate) struct Glance<S: Simd> {
     range: LossRange,

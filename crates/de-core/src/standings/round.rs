@@ -22,8 +22,11 @@ pub struct Outcome {
 }
 
 impl Standings {
-    /// Plays the current weights against one finite loss for each present expert, and adds the
-    /// losses to the scores. Call [`weigh`](Self::weigh) next.
+    /// Plays the current weights against losses within [`LossRange::Any`](crate::LossRange::Any),
+    /// and adds the losses to the scores. Call [`weigh`](Self::weigh) next.
+    ///
+    /// # Panics
+    /// Unless there is one loss for each present expert.
     pub fn play(&mut self, losses: &[f64]) -> Outcome {
         assert_eq!(losses.len(), self.experts(), "one loss for each present expert");
         vectorised!(simd => self.play_on(simd, Depth::FULL, &mut Rounds::one(losses), &mut Total::default()))
@@ -52,6 +55,7 @@ impl Standings {
     fn play_mixture<S: Simd>(&mut self, simd: S, depth: Depth, losses: &[f64]) -> Outcome {
         let (least, greatest) = extremes(simd, losses, self.experts());
         let middle = (greatest - least) / 2.0;
+        // Counted from the middle of the losses, no weight moves by more than `exp(reach)`.
         let reach = self.rate.finite() * middle;
         if self.upkeep.admit(reach, 1.0) {
             return self.multiply(simd, losses, least, middle);
@@ -85,6 +89,7 @@ impl Standings {
         paid: &mut Total,
     ) -> Outcome {
         let (experts, margin, scores) = (self.experts(), self.margin, self.scores.padded_mut());
+        // A true lane is -1, so `others` counts the scores within the margin, less the leader's.
         let leader = lane_numbers(simd).simd_eq((slot % S::f64s::LEN) as u64).to_vector();
         let (loss, is_alone) = sweep_often!(simd, experts, |len, scores| loop {
             let (losses, mut others) = (rounds.take_row(), leader);

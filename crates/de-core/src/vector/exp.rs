@@ -93,6 +93,7 @@ pub(crate) fn exp<S: Simd>(simd: S, x: Lanes<S>) -> Lanes<S> {
     x.simd_gt(FLOOR).select(exp_above_floor(simd, x), splat(simd, 0.0))
 }
 
+/// `exp(x)` for `x` from [`FLOOR`] to [`FARTHEST`].
 #[inline(always)]
 pub(crate) fn exp_above_floor<S: Simd>(simd: S, x: Lanes<S>) -> Lanes<S> {
     const TERMS: [f64; 11] = economised_exp(1.0, LN_2 / 2.0);

@@ -29,7 +29,7 @@ macro_rules! for_width {
 pub(crate) struct Place<S: Simd> {
     pub(super) simd: S,
     pub(super) vector: usize,
-    /// How many vectors the sweep goes through, or has gone through at the row's end.
+    /// How many whole vectors the row has, and one more at a partial place.
     pub(super) vectors: usize,
     /// How many lanes are inside the row, where that is not all.
     pub(super) partial: Option<usize>,
@@ -63,7 +63,7 @@ impl<S: Simd> Place<S> {
 
     /// Asks for the memory so far ahead of here, so that waiting for it overlaps with arithmetic.
     #[inline(always)]
-    pub(crate) fn prefetch<C>(self, row: &[C], ahead: usize) {
+    pub(crate) fn prefetch(self, row: &[f64], ahead: usize) {
         #[cfg(target_arch = "x86_64")]
         if let Some(sse2) = self.simd.level().as_sse2() {
             fearless_simd::kernel!(
@@ -73,7 +73,7 @@ impl<S: Simd> Place<S> {
                     _mm_prefetch::<_MM_HINT_T0>(address.cast());
                 }
             );
-            hint(sse2, row.as_ptr().wrapping_add(ahead + self.vector * S::f64s::LEN).cast());
+            hint(sse2, row.as_ptr().wrapping_add(ahead + self.vector * S::f64s::LEN));
         }
     }
 
