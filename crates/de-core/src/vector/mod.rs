@@ -11,7 +11,7 @@ mod sweep;
 
 pub(crate) use column::Column;
 pub(crate) use exp::*;
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::prelude::*;
 pub(crate) use passes::*;
 pub(crate) use place::Place;
 pub(crate) use sweep::*;
@@ -40,7 +40,20 @@ pub(crate) use vectorised;
 
 /// The name of the instruction set in use. Results agree digit for digit only within one.
 pub fn instruction_set() -> String {
-    let level = format!("{:?}", Level::new()).to_lowercase();
+    // A build can be told to leave out a set that the processor has.
+    let level = format!("{:?}", vectorised!(simd => simd.level())).to_lowercase();
     let name = level.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
     format!("{}-{name}", std::env::consts::ARCH)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_instruction_set_is_named_after_the_code_that_runs() {
+        let (lanes, name) =
+            (vectorised!(simd => splat(simd, 0.0).as_slice().len()), instruction_set());
+        assert_eq!((name.contains("avx512"), name.contains("avx2")), (lanes == 8, lanes == 4));
+    }
 }
