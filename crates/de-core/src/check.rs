@@ -6,6 +6,9 @@ use fearless_simd::prelude::*;
 
 use crate::vector::{Lanes, vectorised};
 
+/// How many losses are glanced at together. Fewer are checked one by one.
+const GROUP: usize = 16;
+
 /// The losses that a learner accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LossRange {
@@ -39,16 +42,16 @@ impl LossRange {
     /// The position of the first loss that is not accepted.
     #[inline]
     pub(crate) fn first_outside(self, losses: &[f64]) -> Option<usize> {
-        let (groups, rest) = losses.as_chunks();
-        let is_clear = groups.is_empty()
-            || vectorised!(simd => match self {
-                Self::Unit => Glance::over(simd, Self::Unit, groups).is_clear(),
-                Self::Any => Glance::over(simd, Self::Any, groups).is_clear(),
+        let is_clear = losses.len() >= GROUP
+            && vectorised!(simd => match self {
+                Self::Unit => Glance::over(simd, Self::Unit, losses).is_clear(),
+                Self::Any => Glance::over(simd, Self::Any, losses).is_clear(),
             });
         let (mask, limit) = self.mask_and_limit();
         let above = |bits: u64| bits | limit.wrapping_sub(bits);
-        let in_doubt = if is_clear { rest } else { losses }.iter();
-        if in_doubt.fold(0, |any, loss| any | above(loss.to_bits() & mask)) >> 63 == 0 {
+        if is_clear
+            || losses.iter().fold(0, |any, loss| any | above(loss.to_bits() & mask)) >> 63 == 0
+        {
             return None;
         }
         losses.iter().position(|&loss| !self.contains(loss))
@@ -70,15 +73,27 @@ impl<S: Simd> Glance<S> {
         Self { range, greatest: S::u32s::splat(simd, 0) }
     }
 
+    /// Looks at a [`GROUP`] or more: at both ends, and at whole cache lines between them.
     #[inline(always)]
-    fn over(simd: S, range: LossRange, groups: &[[f64; 16]]) -> Self {
-        let mut glances = [Self::new(simd, range); 2];
-        for group in groups {
-            for (vector, losses) in group.chunks_exact(S::f64s::LEN).enumerate() {
-                glances[vector % 2].see(S::f64s::from_slice(simd, losses));
-            }
+    fn over(simd: S, range: LossRange, losses: &[f64]) -> Self {
+        let (mut glance, last) = (Self::new(simd, range), losses.len() - GROUP);
+        let lines = &losses[losses.as_ptr().align_offset(64).min(GROUP)..];
+        glance.see_group(simd, &losses[..GROUP]);
+        for group in lines.as_chunks::<GROUP>().0 {
+            glance.see_group(simd, group);
         }
-        glances[0].and(glances[1])
+        glance.see_group(simd, &losses[last..]);
+        glance
+    }
+
+    /// A glance of the group's own does not wait for the groups before.
+    #[inline(always)]
+    fn see_group(&mut self, simd: S, group: &[f64]) {
+        let mut own = Self::new(simd, self.range);
+        for losses in group.chunks_exact(S::f64s::LEN) {
+            own.see(S::f64s::from_slice(simd, losses));
+        }
+        *self = self.and(own);
     }
 
     #[inline(always)]

@@ -140,11 +140,15 @@ impl Roster {
         plan.exits.clear();
         for &expert in experts {
             let first = !*self.has_left.get(expert).ok_or(Error::UnknownExpert { expert, seen })?;
-            let slot = self.present.binary_search(&expert);
-            let slot = slot.map_err(|_| Error::AlreadyAbsent { expert })?;
-            plan.exits.push(Exit { slot, expert, first });
+            plan.exits.push(Exit { slot: 0, expert, first });
         }
-        plan.exits.sort_unstable_by_key(|exit| exit.slot);
+        plan.exits.sort_unstable_by_key(|exit| exit.expert);
+        let mut passed = 0;
+        for Exit { slot, expert, .. } in &mut plan.exits {
+            let further = self.present[passed..].iter().position(|present| present == expert);
+            passed += further.ok_or(Error::AlreadyAbsent { expert: *expert })?;
+            *slot = passed;
+        }
         refuse_repeats(plan.leavers())?;
         if experts.len() == self.present.len() {
             return Err(Error::LastExpert { expert: experts[experts.len() - 1] });

@@ -38,7 +38,11 @@ impl HandOver {
         self.slots.extend(change.exit_slots());
         self.donors.clear();
         self.donors.extend(donors().map(|slot| (slot, scores[slot] - best)));
-        let ln_leaving = ln_sum(|| donors().map(|slot| ln_shares[slot]));
+        let ln_leaving = if uniform {
+            (self.donors.len() as f64).ln()
+        } else {
+            ln_sum(|| donors().map(|slot| ln_shares[slot]))
+        };
 
         scores.remove(change.exit_slots());
         ln_shares.remove(change.exit_slots());
