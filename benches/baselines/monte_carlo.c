@@ -47,7 +47,7 @@ typedef struct {
 } Game;
 
 static void play_round(Game *game) {
-    const double *restrict row = game->row, rate = game->rate, factors[2] = {1, exp(-rate)};
+    const double *restrict row = game->row, rate = game->rate;
     double *restrict weights = game->weights, *restrict today = game->today;
     double mass = 0, paid = 0;
     for (int i = 0; i < game->living; i++) {
@@ -57,25 +57,26 @@ static void play_round(Game *game) {
     }
     double scale = 1 / mass;
     game->paid += paid * scale;
-    if (game->use_table)
+    if (game->use_table) {
+        const double factors[2] = {1, exp(-rate)};
         for (int i = 0; i < game->living; i++) weights[i] *= scale * factors[(int)row[i]];
-    else
+    } else {
         for (int i = 0; i < game->living; i++) weights[i] *= scale * exp(-rate * row[i]);
+    }
 }
 
 // Coins come 64 to a word. A row takes them in whole fours, and each block of rounds starts a new word.
-// A pair draws its coins for a whole block, one expert after the other.
+// A pair takes only its two.
 static void play(Game *game, Stream *stream, int rounds, Stretch stretch, int winner) {
     int living = game->living, eighths = (living + 7) / 8, bits = 0;
     int block = eighths < BLOCK ? (BLOCK / eighths + 3) / 4 * 4 : 4;
-    uint64_t word = 0, pair[2][BLOCK / 64];
+    uint64_t word = 0;
     for (int t = 0; t < rounds; t++) {
         int at = t % block;
         if (at == 0) bits = 0;
         if (stretch == PAIR) {
-            for (int i = 0; i < 2 && at == 0; i++)
-                for (int r = 0; r < block && t + r < rounds; r += 64) pair[i][r / 64] = next_word(stream);
-            for (int i = 0; i < living; i++) game->row[i] = i < 2 ? (int)(pair[i][at / 64] >> at % 64 & 1) : 1;
+            word = at % 32 ? word >> 2 : next_word(stream);
+            for (int i = 0; i < living; i++) game->row[i] = i < 2 ? (int)(word >> i & 1) : 1;
         } else {
             for (int i = 0; i < living; i++, word >>= 1, bits--) {
                 if (bits == 0) word = next_word(stream), bits = 64;

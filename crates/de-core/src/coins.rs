@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u64x2};
+use fearless_simd::{prelude::*, u8x16, u8x64, u64x2};
 
 use crate::Rounds;
 use crate::rounds::Cell;
@@ -54,14 +54,6 @@ impl NibbleTable {
     }
 }
 
-impl Nibble {
-    #[inline(always)]
-    fn set(&mut self, lane: usize, lose: bool) {
-        let bit = (FOUR as u8) << lane;
-        self.0 = self.0 & !bit | (bit * u8::from(lose));
-    }
-}
-
 impl Cell for Nibble {
     const LOSSES: usize = FOUR;
 
@@ -69,19 +61,17 @@ impl Cell for Nibble {
     #[inline(always)]
     fn add_up<S: Simd>(simd: S, rounds: Rounds<'_, Self>, sums: &mut [f64]) {
         let (width, sums) = (rounds.width(), sums.as_chunks_mut::<FOUR>().0);
-        let bits = |lane: usize| u8x32::from_fn(simd, |byte| (FOUR as u8) << (lane + byte / GROUP));
-        let (bits, mut counts) = ([bits(0), bits(2)], [u8x32::splat(simd, 0); 2]);
+        let bits = u8x64::from_fn(simd, |byte| (FOUR as u8) << (byte / GROUP));
         for (group, sums) in sums[..width].chunks_mut(GROUP).enumerate() {
-            counts.fill(u8x32::splat(simd, 0));
+            let mut counts = u8x64::splat(simd, 0);
             for round in 0..rounds.count {
                 let nibbles = &rounds.cells[round * width + GROUP * group..][..GROUP];
-                let twice = u8x32::block_splat(u8x16::from_fn(simd, |byte| nibbles[byte].0));
-                for (count, bits) in counts.iter_mut().zip(bits) {
-                    *count += (twice & bits).min(1);
-                }
+                counts += (u8x64::block_splat(u8x16::from_fn(simd, |byte| nibbles[byte].0)) & bits)
+                    .min(1);
             }
             // From one vector of counts for each of the four lanes to the experts' order.
-            let ((a, b), (c, d)) = (counts[0].split(), counts[1].split());
+            let (low, high) = counts.split();
+            let ((a, b), (c, d)) = (low.split(), high.split());
             let ((ac0, ac1), (bd0, bd1)) = (a.interleave(c), b.interleave(d));
             let ((w, x), (y, z)) = (ac0.interleave(bd0), ac1.interleave(bd1));
             let counts = [w.to_array(), x.to_array(), y.to_array(), z.to_array()];
@@ -106,23 +96,34 @@ impl Coins {
         });
     }
 
-    /// Refills one expert's losses, by its position in the row. Round after round takes the next
-    /// bit of the words, lowest first.
+    /// Refills with rows in which the first two experts toss coins and all others lose 1. Row after
+    /// row takes the next two bits of the words, lowest first.
+    ///
+    /// # Panics
+    /// If there are no experts.
+    #[inline]
+    pub fn fill_duel(&mut self, experts: usize, rounds: usize, mut word: impl FnMut() -> u64) {
+        self.fill(experts, rounds, || u64::MAX);
+        let (width, mut bits) = (self.width(), 0);
+        for (round, row) in self.nibbles[..width * rounds].chunks_exact_mut(width).enumerate() {
+            bits = if round % 32 == 0 { word() } else { bits >> 2 };
+            row[0] = Nibble((0b1100 | bits as u8 & 0b11) * FOUR as u8);
+        }
+    }
+
+    /// Sets one expert's losses to 0, by its position in the row.
     ///
     /// # Panics
     /// If the rows have no such position.
-    #[inline]
-    pub fn fill_expert(&mut self, slot: usize, mut word: impl FnMut() -> u64) {
+    pub fn spare(&mut self, slot: usize) {
         assert!(slot < self.experts, "slot {slot} of {}", self.experts);
         self.losses.take();
-        let width = self.width();
-        for rows in self.nibbles[..width * self.rounds].chunks_mut(64 * width) {
-            let mut bits = word();
-            for row in rows.chunks_exact_mut(width) {
-                row[slot / FOUR].set(slot % FOUR, bits & 1 == 1);
-                bits >>= 1;
-            }
-        }
+        let (width, kept) = (self.width(), !((FOUR as u8) << (slot % FOUR)));
+        self.nibbles
+            .iter_mut()
+            .skip(slot / FOUR)
+            .step_by(width)
+            .for_each(|nibble| nibble.0 &= kept);
     }
 
     /// How many rounds there are.

@@ -6,20 +6,36 @@ use rand::prelude::*;
 use crate::games::{Table, assert_within, dense, distance, rng};
 use crate::literal;
 
-/// Coins of which the last expert's are drawn apart, and the table that they stand for.
+/// Coins, and the table that they stand for.
 fn toss(experts: usize, rounds: usize) -> (Coins, Table) {
     let words: Vec<u64> = rng(1).random_iter().take(experts * rounds).collect();
-    let (mut coins, mut forwards, mut backwards) = (Coins::default(), words.iter(), words.iter());
-    coins.fill(experts, rounds, || *forwards.next().unwrap());
-    // What has been unpacked must not outlive a change.
-    assert_eq!(coins.losses().len(), experts * rounds);
-    coins.fill_expert(experts - 1, || *backwards.next_back().unwrap());
-    let bit = |round: usize, expert: usize| match round * experts.next_multiple_of(4) + expert {
-        _ if expert == experts - 1 => words[words.len() - 1 - round / 64] >> (round % 64) & 1,
-        cell => words[cell / 64] >> (cell % 64) & 1,
+    let (mut coins, mut unused) = (Coins::default(), words.iter());
+    coins.fill(experts, rounds, || *unused.next().unwrap());
+    let bit = |round: usize, expert: usize| {
+        let cell = round * experts.next_multiple_of(4) + expert;
+        words[cell / 64] >> (cell % 64) & 1
     };
     let row = |round| (0..experts).map(|expert| Some(bit(round, expert) as f64)).collect();
     (coins, (0..rounds).map(row).collect())
+}
+
+#[test]
+fn in_a_duel_two_toss_and_the_others_lose_unless_spared() {
+    let words: Vec<u64> = rng(2).random_iter().take(4).collect();
+    for experts in 1..20 {
+        let (mut coins, mut unused) = (toss(experts, 150).0, words.iter());
+        // What has been unpacked must not outlive a change.
+        assert_eq!(coins.losses().len(), experts * 150);
+        coins.fill_duel(experts, 101, || *unused.next().unwrap());
+        let loss = |cell: usize| match (cell / experts, cell % experts) {
+            (round, expert @ 0..2) => (words[round / 32] >> (round % 32 * 2 + expert) & 1) as f64,
+            _ => 1.0,
+        };
+        assert_eq!(coins.losses(), Vec::from_iter((0..experts * 101).map(loss)));
+        coins.spare(experts / 2);
+        let spared = |cell: usize| if cell % experts == experts / 2 { 0.0 } else { loss(cell) };
+        assert_eq!(coins.losses(), Vec::from_iter((0..experts * 101).map(spared)));
+    }
 }
 
 #[test]

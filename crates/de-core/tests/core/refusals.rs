@@ -49,14 +49,16 @@ fn a_refused_call_changes_nothing() {
 #[test]
 fn the_check_finds_a_bad_loss_in_every_position_and_passes_the_edges() {
     let any = [f64::NAN, -f64::NAN, f64::NEG_INFINITY, 1e250f64.next_up()];
-    for (experts, bad) in (1..20).flat_map(|experts| any.map(|bad| (experts, bad))) {
+    for (experts, bad) in (1..60).flat_map(|experts| any.map(|bad| (experts, bad))) {
         let mut player =
             Player::new(Adaptive::new(Prior::uniform(experts).unwrap(), Tuning::AdaHedge));
         for slot in 0..experts {
-            let mut row = vec![-1e250; experts];
-            player.observe(&row).unwrap();
+            // Rows start anywhere in a cache line. The limit itself would fail the quick check.
+            let row = &mut vec![-9e249; experts + slot % 8][slot % 8..];
+            row[slot] = -1e250;
+            player.observe(row).unwrap();
             row[slot] = bad;
-            let error = player.observe(&row);
+            let error = player.observe(row);
             assert!(matches!(error, Err(Error::LossOutOfRange { expert, .. }) if expert == slot));
         }
     }

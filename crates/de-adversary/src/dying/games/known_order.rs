@@ -80,8 +80,7 @@ impl Source for Duels {
             }
             Step::Day { left, .. } => {
                 let experts = view.present().len();
-                self.coins.fill(experts, coin_block(left, experts), || u64::MAX);
-                (0..2).for_each(|slot| self.coins.fill_expert(slot, || self.stream.next_u64()));
+                self.coins.fill_duel(experts, coin_block(left, experts), || self.stream.next_u64());
                 Some(Move::Coins(&self.coins))
             }
         }
