@@ -54,11 +54,9 @@ fn play(adversary: &dyn Adversary, rule: &str, trial: u64) -> (Record, Game<AnyL
             }
             Move::Present(_) => panic!("experts only leave"),
         };
-        assert!(
-            losses.len() <= 16_384 + 4 * day.present.len(),
-            "a block of {} losses",
-            losses.len()
-        );
+        // Packed coins take less room than floats.
+        let most = if matches!(next, Move::Coins(_)) { 16_384 } else { 4096 };
+        assert!(losses.len() <= most + 4 * day.present.len(), "a block of {} losses", losses.len());
         day.rows.extend(losses.chunks(day.present.len()).map(<[f64]>::to_vec));
         if losses.is_empty() {
             days.push(Day::default());

@@ -165,7 +165,8 @@ fn weights_multiplied_at_high_and_fast_falling_rates_stay_exact() {
         let expected = literal::streaming(&table, |_, _, _| eta);
         assert_within!(distance(&ours, &expected), 1e-12, "rate {eta}");
 
-        let (day, numerator) = (one_day(seed, prior.experts(), 2000), 100.0 * eta * eta);
+        let day = one_day(seed, prior.experts(), 2000, [1024.0, 1.0][seed as usize % 2]);
+        let numerator = 100.0 * eta * eta;
         let ours = play(Adaptive::new(prior, Tuning::Anytime { numerator }), &day).0;
         let expected = literal::hedge(&singly(&vec![1.0; day[0].len()]), &day, falling(numerator));
         assert_within!(distance(&ours, &expected), 1e-12, "numerator {numerator}");
@@ -247,10 +248,9 @@ fn the_errata_are_real() {
     assert!(worst > 0.1, "a changing rate: {worst}");
 }
 
-/// Nobody leaves, and nobody is better. Losses in 1024ths add up without rounding.
-fn one_day(seed: u64, experts: usize, rounds: usize) -> Table {
-    let (rng, steps) = (&mut rng(seed), if seed.is_multiple_of(2) { 1024.0 } else { 1.0 });
-    let loss = |u: f64| Some((u * steps).round() / steps);
+/// Nobody leaves, and nobody is better. The losses are whole numbers of `1 / steps`.
+fn one_day(seed: u64, experts: usize, rounds: usize, steps: f64) -> Table {
+    let (rng, loss) = (&mut rng(seed), |u: f64| Some((u * steps).round() / steps));
     (0..rounds).map(|_| rng.random_iter().take(experts).map(loss).collect()).collect()
 }
 
@@ -261,8 +261,12 @@ fn singly(shares: &[f64]) -> Listed {
 
 #[test]
 fn the_shortcuts_at_high_rates_stay_exact_among_many_experts() {
-    for (seed, experts) in [(0, 45), (1, 45), (2, 130), (3, 130)] {
-        let table = one_day(seed, experts, 3000);
+    // Coins and 1024ths add up without rounding. Losses with all their digits do not.
+    let kinds = [(0, 2f64.powi(53), 1e-10), (0, 1024.0, 1e-12), (1, 1.0, 1e-12)];
+    let cases = [(0, 45), (2, 130)].into_iter().flat_map(|size| kinds.map(|kind| (size, kind)));
+    for ((first_seed, experts), (offset, steps, tolerance)) in cases {
+        let seed = first_seed + offset;
+        let table = one_day(seed, experts, 3000, steps);
         let shares = Vec::from_iter(rng(seed).random_iter().take(experts).map(|u: f64| u.powi(9)));
         for (prior, listed) in [
             (Prior::uniform(experts).unwrap(), singly(&vec![1.0; experts])),
@@ -271,10 +275,10 @@ fn the_shortcuts_at_high_rates_stay_exact_among_many_experts() {
             let complexity = prior.ln_orderings();
             let ours = play(FlipFlop::new(prior.clone()), &table).0;
             let expected = literal::hedge(&listed, &table, literal::flipflop_rates(complexity));
-            assert_within!(distance(&ours, &expected), 1e-12, "seed {seed}");
+            assert_within!(distance(&ours, &expected), tolerance, "seed {seed}");
             let ours = play(Adaptive::exact(prior, Tuning::AdaHedge), &table).0;
             let expected = literal::hedge(&listed, &table, literal::adahedge_rates(complexity));
-            assert_within!(distance(&ours, &expected), 1e-12, "seed {seed}");
+            assert_within!(distance(&ours, &expected), tolerance, "seed {seed}");
         }
     }
 }

@@ -52,6 +52,7 @@ fn the_check_finds_a_bad_loss_in_every_position_and_passes_the_edges() {
     for (experts, bad) in (1..60).flat_map(|experts| any.map(|bad| (experts, bad))) {
         let mut player =
             Player::new(Adaptive::new(Prior::uniform(experts).unwrap(), Tuning::AdaHedge));
+        player.observe(&vec![-1e250; experts]).unwrap();
         for slot in 0..experts {
             // Rows start anywhere in a cache line. The limit itself would fail the quick check.
             let row = &mut vec![-9e249; experts + slot % 8][slot % 8..];
