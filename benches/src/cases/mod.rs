@@ -24,7 +24,7 @@ pub const ALL: &[Cases] = &[
     // de-bench
     monte_carlo::one_thread,
     monte_carlo::two_threads,
-    // the command `run`
+    // the command `run`, and the growth of both commands
     tables::against_polars,
     tables::growth,
     // de-forecast and the command `combine`

@@ -1,4 +1,4 @@
-//! `dying-experts run`, from the start of the process to its end.
+//! The commands on generated tables, from the start of the process to its end.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -80,16 +80,23 @@ pub(super) fn growth(bench: &mut Bench) -> Result<(), Failure> {
         ("10 times the experts", Table { experts: 1000, ..usual }),
         ("K = 1000000, T = 30", Table { experts: 1_000_000, rounds: 30 }),
     ] {
-        let case = Case::new(format!("run, {change} / K = 100, T = 30000")).per(1, "ns/cell");
-        if !bench.wants(&case) {
+        // The first expert never leaves, so its column can be the outcome.
+        let commands = [&["run"][..], &["combine", "--target", "e0"]].map(|command| {
+            let name = format!("{}, {change} / K = 100, T = 30000", command[0]);
+            (command, Case::new(name).per(1, "ns/cell"))
+        });
+        if !commands.iter().any(|(_, case)| bench.wants(case)) {
             continue;
         }
         let (large, small) = (table.write(bench)?, usual.write(bench)?);
-        let time = |path: &str, table: Table| {
-            let run = Run::of(|| Bench::command(&["run", path]).map(|_| Vec::new()))?;
-            Ok(Run { seconds: run.seconds / table.cells() as f64, ..run })
-        };
-        bench.compare(case, || time(&large, table), || time(&small, usual))?;
+        for (command, case) in commands {
+            let time = |path: &str, table: Table| {
+                let arguments = [command, &[path]].concat();
+                let run = Run::of(|| Bench::command(&arguments).map(|_| Vec::new()))?;
+                Ok(Run { seconds: run.seconds / table.cells() as f64, ..run })
+            };
+            bench.compare(case, || time(&large, table), || time(&small, usual))?;
+        }
         fs::remove_file(large)?;
     }
     Ok(())
