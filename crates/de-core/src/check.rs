@@ -4,7 +4,7 @@ use std::fmt;
 
 use fearless_simd::prelude::*;
 
-use crate::vector::{Lanes, vectorised};
+use crate::vector::{CACHE_LINE, Lanes, vectorised};
 
 /// How many losses are glanced at together. Fewer are checked one by one.
 const GROUP: usize = 16;
@@ -77,7 +77,7 @@ impl<S: Simd> Glance<S> {
     #[inline(always)]
     fn over(simd: S, range: LossRange, losses: &[f64]) -> Self {
         let (mut glance, last) = (Self::new(simd, range), losses.len() - GROUP);
-        let lines = &losses[losses.as_ptr().align_offset(64).min(GROUP)..];
+        let lines = &losses[losses.as_ptr().align_offset(CACHE_LINE).min(GROUP)..];
         glance.see_group(simd, &losses[..GROUP]);
         for group in lines.as_chunks::<GROUP>().0 {
             glance.see_group(simd, group);

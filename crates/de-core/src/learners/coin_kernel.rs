@@ -20,10 +20,9 @@ pub(super) struct CoinKernel {
 }
 
 impl CoinKernel {
-    /// At lower rates the fall has too few digits, and a longer sum of weights leaves it fewer. At
-    /// higher ones a stretch is a single round.
+    /// At lower rates the fall has too few digits, and a longer sum of weights leaves it fewer.
     pub(super) fn suits(rate: Rate, experts: usize) -> bool {
-        (1e-7 * experts.max(10_000) as f64..=2.5).contains(&rate.get())
+        rate.get() >= 1e-7 * experts.max(10_000) as f64
     }
 
     pub(super) fn new(rate: Rate) -> Self {

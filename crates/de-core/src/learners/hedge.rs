@@ -128,7 +128,7 @@ impl Learner for Hedge {
 
     fn learn_coins(&mut self, coins: &Coins, paid: &mut Total) {
         let rate = self.standings.rate();
-        if !CoinKernel::suits(rate, self.experts()) {
+        if self.kernel.stretch() == 1 || !CoinKernel::suits(rate, self.experts()) {
             return self.learn_block(coins.unpacked(), paid);
         }
         let mut kernel = self.coin_kernel.take().unwrap_or_else(|| Box::new(CoinKernel::new(rate)));

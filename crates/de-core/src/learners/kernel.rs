@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::Glance;
 use crate::vector::{
-    Column, Length, STRETCH, Unsummed, economised_exp, polynomial, splat, sum_each, sweep,
-    sweep_often,
+    Column, Length, STRETCH, Unsummed, economised_exp, polynomial, splat, sweep, sweep_often,
 };
 use crate::{LossRange, Rate, Rounds, Total};
 
@@ -113,30 +112,12 @@ impl Kernel {
 fn divide<S: Simd>(simd: S, sums: &[Sums], paid: &mut Total) {
     let (fours, rest) = sums.as_chunks();
     for [a, b, c, d] in fours {
-        let costs = sum_each(
-            simd,
-            [
-                a.cost.in_four(simd),
-                b.cost.in_four(simd),
-                c.cost.in_four(simd),
-                d.cost.in_four(simd),
-            ],
-        );
-        let losses = costs
-            / sum_each(
-                simd,
-                [
-                    a.mass.in_four(simd),
-                    b.mass.in_four(simd),
-                    c.mass.in_four(simd),
-                    d.mass.in_four(simd),
-                ],
-            );
+        let costs = Unsummed::sums(simd, [&a.cost, &b.cost, &c.cost, &d.cost]);
+        let losses = costs / Unsummed::sums(simd, [&a.mass, &b.mass, &c.mass, &d.mass]);
         losses.as_slice().iter().for_each(|&loss| paid.add(loss));
     }
     for Sums { cost, mass } in rest {
-        let (cost, mass) = (cost.in_four(simd), mass.in_four(simd));
-        let both = sum_each(simd, [cost, mass, cost, mass]);
+        let both = Unsummed::sums(simd, [cost, mass, cost, mass]);
         paid.add(both[0] / both[1]);
     }
 }

@@ -95,7 +95,7 @@ impl Standings {
             let (losses, mut others) = (rounds.take_row(), leader);
             let loss = losses[slot];
             sweep!(simd, len, |at| {
-                at.prefetch(losses, (2 * experts).max(2048));
+                at.prefetch(losses, ahead(experts));
                 let score = at.read(scores, f64::MAX) + (at.read(losses, loss) - loss);
                 at.write(scores, score);
                 others -= score.simd_le(margin).to_vector();
@@ -185,7 +185,7 @@ impl Standings {
         let (len, scores, weights) =
             (self.experts(), self.scores.padded_mut(), self.weights.padded_mut());
         sweep!(simd, len, |at| {
-            at.prefetch(losses, (2 * len).max(2048));
+            at.prefetch(losses, ahead(len));
             let excess = at.read(losses, base) - base;
             if let Some(updated) = update(at.read(weights, 0.0), excess) {
                 at.write(weights, updated);
@@ -193,4 +193,10 @@ impl Standings {
             at.write(scores, at.read(scores, 0.0) + excess);
         });
     }
+}
+
+/// How far ahead of a row lie the losses that are checked next.
+#[inline(always)]
+fn ahead(experts: usize) -> usize {
+    (2 * experts).max(2048)
 }

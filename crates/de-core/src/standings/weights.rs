@@ -102,8 +102,8 @@ impl Standings {
         self.par.score -= self.exponentiate(depth);
     }
 
-    /// Multiplies each weight by `exp(fall * score)`, if the rate has moved so little that a short
-    /// polynomial does that. The scores that matter are up to twice `middle`.
+    /// Multiplies each weight by `exp(fall * score)`, if the rate has moved so little that the
+    /// upkeep admits it. The scores that matter are up to twice `middle`.
     #[inline(always)]
     fn drift<S: Simd>(&mut self, simd: S, fall: f64, middle: f64) -> bool {
         let (len, lift) = (self.experts(), fall * middle);

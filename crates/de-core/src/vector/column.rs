@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::MOST_LANES;
 use crate::roster::close_up;
 
-const CACHE_LINE: usize = 64;
+pub(crate) const CACHE_LINE: usize = 64;
 /// A load waits for a store just before it whose address agrees within a page. Long columns all
 /// start on a page, so that in a sweep none trails another, or a caller's long row, by a little.
 const PAGE: usize = 4096;

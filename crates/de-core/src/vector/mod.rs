@@ -9,7 +9,7 @@ mod passes;
 mod place;
 mod sweep;
 
-pub(crate) use column::Column;
+pub(crate) use column::{CACHE_LINE, Column};
 pub(crate) use exp::*;
 use fearless_simd::prelude::*;
 pub(crate) use passes::*;

@@ -41,7 +41,12 @@ impl Unsummed {
     }
 
     #[inline(always)]
-    pub(crate) fn in_four<S: Simd>(&self, simd: S) -> f64x4<S> {
+    pub(crate) fn sums<S: Simd>(simd: S, [a, b, c, d]: [&Self; 4]) -> f64x4<S> {
+        sum_each(simd, [a.in_four(simd), b.in_four(simd), c.in_four(simd), d.in_four(simd)])
+    }
+
+    #[inline(always)]
+    fn in_four<S: Simd>(&self, simd: S) -> f64x4<S> {
         let (low, high) = self.0.split_at(4);
         let (low, high) = (f64x4::from_slice(simd, low), f64x4::from_slice(simd, high));
         if S::f64s::LEN > 4 { low + high } else { low }

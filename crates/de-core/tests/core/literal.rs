@@ -119,7 +119,6 @@ pub(crate) fn flipflop_rates(ln_orderings: f64) -> impl FnMut(f64) -> f64 {
 
 /// The streaming rule under a uniform prior: one score for each expert, counted from the
 /// learner's mix loss, and one mass, which only nights at an infinite rate move from 1.
-#[derive(Clone)]
 struct Streaming {
     here: Vec<usize>,
     scores: Vec<f64>,

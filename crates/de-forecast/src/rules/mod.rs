@@ -66,35 +66,12 @@ pub(crate) enum AnyCombiner {
 /// the widest vectors. The less used rules stay apart, or one huge function takes minutes to compile.
 macro_rules! for_any {
     ($simd:expr, $any:expr, $rule:ident => $body:expr) => {
+        for_any!($simd, $any, $rule => $body; Mean MlPol Auto; Median Hedged Ewa FixedShare SecondOrder)
+    };
+    ($simd:expr, $any:expr, $rule:ident => $body:expr; $($inlined:ident)*; $($apart:ident)*) => {
         match $any {
-            AnyCombiner::Mean($rule) => $body,
-            AnyCombiner::MlPol($rule) => $body,
-            AnyCombiner::Auto($rule) => $body,
-            AnyCombiner::Median($rule) => apart(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
-            AnyCombiner::Hedged($rule) => apart(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
-            AnyCombiner::Ewa($rule) => apart(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
-            AnyCombiner::FixedShare($rule) => apart(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
-            AnyCombiner::SecondOrder($rule) => apart(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
+            $(AnyCombiner::$inlined($rule) => $body,)*
+            $(AnyCombiner::$apart($rule) => apart($simd, #[inline(always)] || $body),)*
         }
     };
 }

@@ -1,7 +1,7 @@
 use de_core::bounds::ln_factorial;
 use de_core::{Adaptive, AtNight, Rate, Tuning};
 
-use super::sampling::Sampled;
+use super::sampling::draw;
 use super::{Built, Setting, read_rate};
 use crate::sleeping::{Bandit, Guarantee, Law, Learner, Menu, Player, Seen, bounds};
 use crate::{ParameterError, Parameters, Stream};
@@ -14,7 +14,10 @@ use crate::{ParameterError, Parameters, Stream};
 /// bound covers that.
 #[derive(Clone, Debug)]
 pub struct DyingBandit {
-    hedge: Sampled<Adaptive>,
+    hedge: de_core::Player<Adaptive>,
+    /// First the round's weights, then its losses.
+    row: Vec<f64>,
+    stream: Stream,
     rate: Rate,
     at_night: AtNight,
     /// The played arm's place among the awake, and the chance that it had.
@@ -46,7 +49,8 @@ impl DyingBandit {
                     rule: format!("valid: {error}"),
                 }
             })?;
-        Ok(Self { hedge: Sampled::new(hedge, stream), rate, at_night, played: (0, 1.0) })
+        let hedge = de_core::Player::new(hedge);
+        Ok(Self { hedge, row: Vec::new(), stream, rate, at_night, played: (0, 1.0) })
     }
 }
 
@@ -68,19 +72,25 @@ impl Learner for DyingBandit {
     type Feedback = Bandit;
 
     fn choose(&mut self, menu: &mut Menu, action: &mut Vec<usize>) {
-        self.played = self.hedge.draw(menu.awake());
-        action.push(menu.awake()[self.played.0]);
+        self.hedge.set_present(menu.awake()).expect("the learner was built for the game's arms");
+        self.row.resize(menu.awake().len(), 0.0);
+        self.hedge.weights_into(&mut self.row);
+        let place = draw(&self.row, &mut self.stream);
+        self.played = (place, self.row[place]);
+        action.push(menu.awake()[place]);
     }
 
     fn learn(&mut self, _: &Menu, seen: Seen<'_, Bandit>) {
         if let Some((_, loss)) = seen.losses().next() {
             let (place, chance) = self.played;
-            self.hedge.learn([(place, loss / chance)].into_iter());
+            self.row.fill(0.0);
+            self.row[place] = loss / chance;
+            self.hedge.observe(&self.row).expect("the losses are finite");
         }
     }
 
     fn guarantee(&self, rounds: u64) -> Option<Guarantee> {
-        let regret = bounds::dying_bandit(self.hedge.experts(), rounds, self.rate);
+        let regret = bounds::dying_bandit(self.hedge.seen(), rounds, self.rate);
         (self.at_night == AtNight::HandOver).then_some(Guarantee { regret, assumes: Law::Dying })
     }
 }

@@ -1,6 +1,5 @@
 //! Drawing one expert from a distribution over the awake.
 
-use de_core::{Learner, Player};
 use rand::RngExt;
 
 use crate::Stream;
@@ -47,40 +46,5 @@ impl AwakeWeights {
         weights.extend(awake.iter().map(|&expert| self.weight(expert, lead)));
         self.weights = weights;
         awake[draw(&self.weights, &mut self.stream)]
-    }
-}
-
-/// A full-information learner whose distribution is sampled.
-#[derive(Clone, Debug)]
-pub(super) struct Sampled<L> {
-    player: Player<L>,
-    /// First the round's weights, then its losses.
-    row: Vec<f64>,
-    stream: Stream,
-}
-
-impl<L: Learner> Sampled<L> {
-    pub(super) fn new(learner: L, stream: Stream) -> Self {
-        Self { player: Player::new(learner), row: Vec::new(), stream }
-    }
-
-    pub(super) fn experts(&self) -> usize {
-        self.player.seen()
-    }
-
-    /// Draws a place among the awake, and gives the chance that it had.
-    pub(super) fn draw(&mut self, awake: &[usize]) -> (usize, f64) {
-        self.player.set_present(awake).expect("the learner was built for the game's experts");
-        self.row.resize(awake.len(), 0.0);
-        self.player.weights_into(&mut self.row);
-        let place = draw(&self.row, &mut self.stream);
-        (place, self.row[place])
-    }
-
-    /// Takes (place, loss) for those of the awake that lost anything.
-    pub(super) fn learn(&mut self, losses: impl Iterator<Item = (usize, f64)>) {
-        self.row.fill(0.0);
-        losses.for_each(|(place, loss)| self.row[place] = loss);
-        self.player.observe(&self.row).expect("the losses are finite");
     }
 }
